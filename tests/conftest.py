@@ -1,0 +1,52 @@
+import contextlib
+import io
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from xetal import cli
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="write the golden outputs anew")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch):
+    for variable in ("XETAL_PATH", "XETAL_SEED", "XETAL_DRAW", "NO_COLOR"):
+        monkeypatch.delenv(variable, raising=False)
+
+
+@pytest.fixture
+def xetal(tmp_path, monkeypatch):
+    """Runs a command line in this process, in an empty working directory that gets `files`."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, stdin="", files=None):
+        for name, content in (files or {}).items():
+            path = tmp_path / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        monkeypatch.setattr(sys, "stdin", io.StringIO(stdin))
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            try:
+                status = cli.run([str(word) for word in words])
+            except SystemExit as stop:
+                status = stop.code
+        return Outcome(status, out.getvalue(), err.getvalue())
+
+    return run

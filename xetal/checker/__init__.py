@@ -1,0 +1,1 @@
+"""What is settled before a program runs: what each name means, and the type of everything."""

@@ -1,0 +1,100 @@
+"""Puts a failure of unification into words that a beginner can act on."""
+
+from xetal.checker.notation import class_names, show_type
+from xetal.checker.symbols import Symbol
+from xetal.checker.types import Con, MismatchError, Type, Var, is_a, resolve
+from xetal.runtime.errors import XetalError, labelled
+from xetal.syntax.tree import Apply, Lambda, Literal, Name, Node, Parameter, Subscript
+
+_CLASS_WORDS = {
+    "Num": "a number",
+    "Truthy": "a condition",
+    "Eq": "something that `=` can compare",
+    "Ord": "a number or a character",
+    "Match": "something that `m_atch` can compare",
+    "Any": "any value",
+}
+_NUMBERS = {"Int", "Float", "a number"}
+
+
+def in_role(mismatch: MismatchError, expected: Type, node: Node, role: str) -> XetalError:
+    message = f"{role} should be {_words(expected)}, but it is {_words(node.type)}"
+    return _error(mismatch, message, node)
+
+
+def in_call(mismatch: MismatchError, call: Apply, argument: Node, function: Type) -> XetalError:
+    """`function` is the type of what was about to be applied to `argument`."""
+    name = _function_name(call)
+    if isinstance(function, Con) and function.name == "->":
+        side = "right" if argument is call.arguments[-1] else "left"
+        where = "as its operand" if call.is_operand else f"on its {side}"
+        expected, found = _words(function.parts[0]), _words(argument.type)
+        message = f"{name} expected {expected} {where}, but found {found}"
+    else:
+        message = f"{name} cannot take this many arguments: it already gives {_words(function)}"
+    error = _error(mismatch, message, call)
+    for each in call.arguments:
+        if " argument" not in getattr(each, "text", ""):  # a train's are not written
+            labelled(error, each.span, _words(each.type) + _reason(each))
+    return error
+
+
+def _error(mismatch: MismatchError, message: str, node: Node) -> XetalError:
+    if mismatch.infinite:
+        hint = "a function cannot be applied to itself, nor a value be put inside itself"
+        return XetalError(
+            "infinite-type", "this needs a type that contains itself", node.span, hint
+        )
+    return XetalError("type-mismatch", message, node.span, _hint(mismatch.expected, mismatch.found))
+
+
+def _function_name(node: Node) -> str:
+    while isinstance(node, Apply | Subscript):
+        node = node.function
+    if isinstance(node, Lambda):
+        return "this train" if node.is_train else "this lambda"
+    return f"`{node.text}`" if isinstance(node, Name) else "this"
+
+
+def _words(type_: Type) -> str:
+    type_ = resolve(type_)
+    if isinstance(type_, Var):
+        names = class_names(type_)
+        return "Int" if len(names) > 1 else _CLASS_WORDS[names[0]] if names else "an array"
+    kind = {"->": "a function ", ",": f"a tuple of {len(type_.parts)} "}.get(type_.name)
+    return f"{kind}`{show_type(type_)}`" if kind else show_type(type_)
+
+
+def _reason(node: Node) -> str:
+    """Where a value got its type."""
+    match node:
+        case Literal(value=float()):
+            return ", as it has a point or an exponent"
+        case Name(meaning=Symbol(binder=Parameter())):
+            return ", a parameter"
+        case Name(meaning=Symbol(binder=Name() as binder)):
+            return f", bound on line {binder.span.written().line}"
+        case Apply(function=Name() as function):
+            return f", from `{function.text}`"
+    return ""
+
+
+def _hint(expected: Type, found: Type) -> str | None:
+    pair = {_words(expected), _words(found)}
+    if pair == {"Int", "Float"}:
+        return "nothing converts by itself: `f_loat` makes a Float, `f_loor` and `c_eiling` an Int"
+    if pair == {"a condition", "Float"}:
+        if is_a(found, "Float"):
+            return "compare it, as in `x > 0`, or make it an Int with `f_loor`"
+        return "`f_loat` makes a condition 0.0 or 1.0"
+    if "Char" in pair and pair & _NUMBERS:
+        return "drop the quotes, or convert with `n_umbers` or `f_ormat`"
+    if is_a(expected, "->") != is_a(found, "->"):
+        if is_a(found, "->"):
+            return "a function is missing an argument, or a quote is misplaced"
+        return "there is an argument too many, or a function is missing its quote, as in `'+ r_/`"
+    if is_a(expected, "Box") != is_a(found, "Box"):
+        return "open the box with `d_isclose`" if is_a(found, "Box") else "box it with `e_nclose`"
+    if is_a(expected, ",") != is_a(found, ","):
+        return "a tuple is not an array: take it apart with a pattern, `(a, b) := t`"
+    return None

@@ -1,0 +1,39 @@
+"""The `xetal` command: its streams, its exit status, and which command to run."""
+
+import io
+import os
+import sys
+
+from xetal.cli.commands import COMMANDS
+from xetal.cli.options import parse_options
+from xetal.runtime.errors import XetalError
+from xetal.runtime.report import complain
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict", newline=None)
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+        return status
+    except OSError as failure:  # files report their own failures, so this is the output's
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(failure, BrokenPipeError):
+            return 141  # as if ended by SIGPIPE
+        complain(XetalError("io", f"cannot write the output: {failure.strerror}"))
+        return 1
+
+
+def run(words: list[str]) -> int:
+    """Carry out a command line, and give its exit status."""
+    options = parse_options(words, {name: run.__doc__ or "" for name, run in COMMANDS.items()})
+    try:
+        COMMANDS[options.command](options)
+    except XetalError as error:
+        complain(error)
+        return 1
+    return 0

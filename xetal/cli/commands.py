@@ -1,0 +1,103 @@
+"""The commands. Each one's docstring is its line in `--help`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from xetal.cli.options import interpreter_from, source_from
+from xetal.modules.loader import kind_of
+from xetal.runtime.errors import XetalError
+from xetal.runtime.report import complain
+from xetal.runtime.source import Source
+from xetal.syntax.scanner import scan
+from xetal.syntax.spelling import to_ascii
+
+
+def run(options: Namespace) -> None:
+    """check and run a program; for a library, print its types"""
+    source = source_from(options)
+    (_execute if kind_of(source) == "program" else _list_types)(options, source)
+
+
+def evaluate(options: Namespace) -> None:
+    """check and run, always as a program"""
+    _execute(options, source_from(options))
+
+
+def types(options: Namespace) -> None:
+    """print the type of each statement, and run nothing"""
+    _list_types(options, source_from(options))
+
+
+def render(options: Namespace) -> None:
+    """print a program in the decorated spelling"""
+    from xetal.syntax.drawing import decorate
+
+    source = source_from(options)
+    scan(source)
+    plain = to_ascii(source).text
+    _print_text(plain if options.raw else decorate(plain, options.color))
+
+
+def expand(options: Namespace) -> None:
+    """print a program with its macros expanded"""
+    source = source_from(options)
+    _print_text(interpreter_from(options, source).expand(source, kind=kind_of(source)))
+
+
+def doc(options: Namespace) -> None:
+    """print the help on a built-in or a library; with --test, test a file's examples"""
+    from xetal import documentation
+    from xetal.cli.doctests import run_doc_tests
+
+    if options.test:
+        source = source_from(options)
+        run_doc_tests(source, lambda: interpreter_from(options, source))
+    else:
+        name = options.file or options.expr
+        print(documentation.help_on(name) if name else documentation.index())
+
+
+def examples(options: Namespace) -> None:
+    """copy the examples and their data to a new folder"""
+    from xetal.cli.examples import copy_examples
+
+    if options.file is None:
+        raise XetalError("no-input", "`xetal examples` needs the name of a folder to make")
+    copy_examples(Path(options.file))
+
+
+COMMANDS = {
+    "run": run,
+    "eval": evaluate,
+    "type": types,
+    "render": render,
+    "expand": expand,
+    "doc": doc,
+    "examples": examples,
+}
+
+
+def _execute(options: Namespace, source: Source) -> None:
+    interpreter = interpreter_from(options, source)
+    if options.echo:
+        from xetal.cli.echo import run_echoing
+
+        run_echoing(interpreter, source)
+        return
+    try:
+        interpreter.run(source)
+    finally:
+        for warning in interpreter.warnings:
+            complain(warning, "warning")
+
+
+def _list_types(options: Namespace, source: Source) -> None:
+    interpreter = interpreter_from(options, source)
+    _print_text("\n".join(interpreter.types(source, kind=kind_of(source))))
+    for warning in interpreter.warnings:
+        complain(warning, "warning")
+
+
+def _print_text(text: str) -> None:
+    if text:
+        print(text)

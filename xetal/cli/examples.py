@@ -1,0 +1,25 @@
+"""`xetal examples`: a folder of programs to start from."""
+
+import os
+import shutil
+from pathlib import Path
+
+from xetal.runtime.errors import XetalError
+from xetal.runtime.files import reporting
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def copy_examples(folder: Path) -> None:
+    # A wheel holds the two folders inside the package; a checkout, beside it.
+    root = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+    copies = {folder / file.name: file for file in (root / "examples").glob("*.*")}
+    copies |= {folder / "data" / file.name: file for file in (root / "data").glob("*.*")}
+    if taken := sorted(filter(os.path.lexists, copies)):
+        hint = "name a new folder"
+        raise XetalError("io", f"{taken[0]} already exists, so nothing was copied", hint=hint)
+    with reporting("write", folder):
+        (folder / "data").mkdir(parents=True, exist_ok=True)
+        for copy, original in copies.items():
+            shutil.copyfile(original, copy)
+    print(f"Copied {len(copies)} files to {folder}. In that folder, try: xetal attention.xtl")

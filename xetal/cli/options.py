@@ -1,0 +1,105 @@
+"""The command line's options, and the source and settings that they stand for."""
+
+import argparse
+import os
+import sys
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+from xetal import __version__
+from xetal.interpreter import Interpreter
+from xetal.primitives.random import parse_seed
+from xetal.runtime.errors import XetalError
+from xetal.runtime.files import read_text, reporting
+from xetal.runtime.host import Host
+from xetal.runtime.source import Source
+from xetal.syntax.reading import MAX_SOURCE, read_source, source_of
+
+_LEFT_OUT = {"edit", "lint", "fmt", "migrate", "lex", "parse", "core", "diagram"}
+_LEFT_OUT_OPTIONS = {"--json", "--out", "--html", "--latex", "--delay", "--context"}
+
+
+def _parser(commands: dict[str, str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="xetal",
+        usage="xetal [COMMAND] [FILE | -e TEXT | -] [OPTIONS] [-- ARGUMENTS]",
+        description="Run X_eTaL programs. With only a FILE, run it; with nothing, open the REPL.",
+        epilog="commands:\n" + "\n".join(f"  {name:10}{does}" for name, does in commands.items()),
+        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
+        allow_abbrev=False,
+    )
+    add, switch = parser.add_argument, partial(parser.add_argument, action="store_true")
+    add("words", nargs="*", help=argparse.SUPPRESS)
+    add("-V", "--version", action="version", version=f"xetal {__version__}")
+    add("-e", "--expr", metavar="TEXT", help="take the program from TEXT, not from a file")
+    add("--seed", metavar="N", type=_seed, help="make r_oll! repeatable (or set XETAL_SEED)")
+    switch("--exact", help="give Floats to the last bit at every size, more slowly")
+    switch("--untyped", help="skip the type checker")
+    switch("--box", help="print every array in a frame")
+    switch("--ascii", help="draw frames with ASCII characters")
+    switch("--echo", help="show each statement before its output, and go on after an error")
+    add("--draw", metavar="DIR", type=Path, help="where []S_HOW writes (or set XETAL_DRAW)")
+    add("--events", metavar="FILE", type=_events, help="take input lines from FILE")
+    add("--cfg", metavar="NAME", action="append", default=[], help="make c_fg< of NAME true")
+    switch("--raw", help="with render: print the ASCII spelling")
+    switch("--color", help="with render: colour the source even into a pipe")
+    switch("--test", help="with doc: run the examples in FILE's ## comments")
+    return parser
+
+
+def _seed(text: str) -> int:
+    seed = parse_seed(text)
+    if seed is None:
+        raise argparse.ArgumentTypeError("a seed is a whole number from 0 to 2^64 - 1")
+    return seed
+
+
+def _events(name: str) -> list[str]:
+    try:
+        lines = [line.lstrip() for line in read_text(Path(name)).split("\n")]
+    except XetalError as error:
+        raise argparse.ArgumentTypeError(f"error[{error.code}]: {error.message}") from None
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def parse_options(words: list[str], commands: dict[str, str]) -> Namespace:
+    """The options, with the `command`, its one `file` if any, and the program's `arguments`."""
+    parser, rest, ours = _parser(commands), iter(words), []
+    for word in rest:
+        if word == "--":
+            break
+        if word.partition("=")[0] in _LEFT_OUT_OPTIONS:
+            parser.error(f"{word} is an option of the original that xetal leaves out")
+        text = next(rest, None) if word in ("-e", "--expr") else None  # it may start with `-`
+        ours.append(word if text is None else f"--expr={text}")
+    options = parser.parse_intermixed_args(ours)
+    options.arguments, first = list(rest), options.words[0] if options.words else None
+    if first in _LEFT_OUT and not os.path.isfile(first):
+        parser.error(f"{first} is a command of the original that xetal leaves out")
+    implied = "eval" if options.expr is not None else "run" if first else "repl"
+    options.command = options.words.pop(0) if first in commands else implied
+    if len(options.words) + (options.expr is not None) > 1:
+        parser.error("give one command and one FILE or -e TEXT; a program's arguments follow --")
+    options.file = options.words[0] if options.words else None
+    return options
+
+
+def source_from(options: Namespace) -> Source:
+    if options.expr is not None:
+        return source_of("-e", options.expr)
+    if options.file is None:
+        raise XetalError("no-input", f"`xetal {options.command}` needs a FILE, -e TEXT, or -")
+    if options.file != "-":
+        return read_source(Path(options.file))
+    with reporting("read", "the standard input"):
+        return source_of("-", sys.stdin.read(MAX_SOURCE + 1))
+
+
+def interpreter_from(options: Namespace, source: Source | None = None) -> Interpreter:
+    host = Host(ascii=options.ascii, box=options.box, exact=options.exact, seed=options.seed)
+    host.arguments, host.cfg, host.draw = options.arguments, options.cfg, options.draw
+    host.input = None if options.events is None else iter(options.events)
+    if source and source.path:
+        host.program, host.picture_stem = source.path, source.path.stem
+    return Interpreter(host, options.untyped)

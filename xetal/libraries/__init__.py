@@ -1,0 +1,17 @@
+"""The bundled libraries: NN and Data in Python, the others in X_eTaL."""
+
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+FOLDER = Path(__file__).parent
+IN_PYTHON = {"NN": "nn"}
+
+
+def python_module(name: str) -> ModuleType:
+    """Its EXPORTS are a table of records, like those of the built-ins."""
+    return import_module(f"{__name__}.{IN_PYTHON[name]}")
+
+
+def names() -> list[str]:
+    return sorted([*IN_PYTHON, *(file.stem for file in FOLDER.glob("*.xtl"))])

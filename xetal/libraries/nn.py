@@ -1,0 +1,219 @@
+"""The pieces of a neural network. A row is a vector along the last axis."""
+
+from typing import Any
+
+import numpy as np
+
+from xetal.primitives.arguments import as_ints, count_of
+from xetal.primitives.products import inner
+from xetal.primitives.quick_folds import float_sum
+from xetal.primitives.record import BUILTINS, Table
+from xetal.primitives.structure import numbers_from_one, spread, tally
+from xetal.runtime.errors import XetalError
+from xetal.runtime.values import (
+    FLOAT,
+    Array,
+    Value,
+    as_array,
+    as_cells,
+    as_value,
+    checked_shape,
+    describe_shape,
+    shape_mismatch,
+    shape_of,
+)
+
+EXPORTS = Table()
+export = EXPORTS.define
+
+# Formulas go through the built-ins, which check shapes and round as the language specifies.
+add, subtract, multiply, divide, maximum, minimum, exp, log, equal = (
+    BUILTINS[name].call for name in ("+", "-", "*", "/", "m_ax", "m_in", "e_xp", "l_og", "=")
+)
+PLUS, TIMES = BUILTINS["+"].function(), BUILTINS["*"].function()
+
+
+def _floats(x: Value) -> Value:
+    return as_value(as_array(x).astype(FLOAT, copy=False))
+
+
+def _rows(name: str, x: Value) -> Array:
+    rows = as_cells(x)
+    if not rows.shape[-1]:
+        raise XetalError("empty", f"`{name}` needs rows with at least one item")
+    return rows
+
+
+def _row_sums(rows: Array) -> Any:
+    return float_sum(rows, rows.ndim - 1)[..., None]
+
+
+def _total(x: Value) -> float:
+    items = as_cells(x).ravel()
+    return float(float_sum(items)) if items.size else 0.0
+
+
+@export("r_elu", "Float -> Float")
+def relu(x: Value) -> Value:
+    """max(x, 0).
+
+    >> nn:r_elu -2 3
+    0.0 3.0
+    """
+    return maximum(x, 0.0)
+
+
+@export("l_eaky", "Float -> Float -> Float")
+def leaky(slope: Value, x: Value) -> Value:
+    """ReLU with the slope on the left below zero.
+
+    >> 0.25 nn:l_eaky -2 3
+    -0.5 3.0
+    """
+    return add(relu(x), multiply(slope, minimum(x, 0.0)))
+
+
+@export("s_igmoid", "Num a => a -> Float")
+def sigmoid(x: Value) -> Value:
+    """1 / (1 + exp(-x)).
+
+    >> nn:s_igmoid 0
+    0.5
+    """
+    return 1.0 / (1.0 + exp(-_floats(x)))
+
+
+@export("t_anh", "Float -> Float")
+def tanh(x: Value) -> Value:
+    """tanh, computed through the sigmoid.
+
+    >> nn:t_anh 0
+    0.0
+    """
+    return 2.0 * sigmoid(2.0 * x) - 1.0
+
+
+def _below_largest(name: str, x: Value) -> Array:
+    rows = _rows(name, _floats(x))
+    shifted: Array = rows - rows.max(axis=-1, keepdims=True)
+    return shifted
+
+
+@export("s_oftmax", "Num a => a -> Float")
+def softmax(x: Value) -> Value:
+    """Turn each row of scores into weights that sum to 1.
+
+    >> nn:s_oftmax 3 3
+    0.5 0.5
+    """
+    weights = exp(_below_largest("s_oftmax", x))
+    return as_value((weights / _row_sums(weights)).reshape(shape_of(x)))
+
+
+@export("l_ogSoftmax", "Float -> Float")
+def log_softmax(x: Value) -> Value:
+    """The logarithm of the softmax, finite where that underflows.
+
+    >> nn:l_ogSoftmax 0 -2000
+    0.0 -2000.0
+    """
+    shifted = _below_largest("l_ogSoftmax", x)
+    return as_value((shifted - log(_row_sums(exp(shifted)))).reshape(shape_of(x)))
+
+
+@export("d_ense", "Num a => a -> a -> a", hidden="dtype")
+def dense(dtype: Any, x: Value, layer: Value) -> Value:
+    """A batch times weights, plus the bias, which is the last row of the weights.
+
+    >> (1 2 r_eshape 1 2) nn:d_ense 3 1 r_eshape 10 20 5
+    55
+    """
+    batch, weights = shape_of(x), shape_of(layer)
+    if len(batch) != 2 or len(weights) != 2 or batch[1] + 1 != weights[0]:
+        hint = "an n by k batch takes k + 1 rows of weights, of which the last is the bias"
+        raise shape_mismatch("d_ense", batch, weights, hint)
+    return add_axis((2, layer[-1]), inner(dtype, TIMES, PLUS, x, layer[:-1]))
+
+
+@export("a_ddAxis", "Num a => (Int, a) -> a -> a")
+def add_axis(where: tuple[Value, Value], x: Value) -> Value:
+    """`(k, b) a_ddAxis V` adds the vector b along axis k.
+
+    >> (1, 10 20) nn:a_ddAxis 2 2 r_eshape 1
+    11 11
+    21 21
+    """
+    axis, terms, shape = count_of("a_ddAxis", where[0]), as_cells(where[1]), shape_of(x)
+    if not 1 <= axis <= len(shape):
+        raise XetalError("axis", f"there is no axis {axis} in {describe_shape(shape)}")
+    if terms.shape != (shape[axis - 1],):
+        message = f"cannot add {describe_shape(terms.shape)} along axis {axis}"
+        raise XetalError("shape", f"{message} of {describe_shape(shape)}")
+    return add(x, spread(terms.reshape(len(terms), *[1] * (len(shape) - axis)), shape))
+
+
+@export("b_ias", "Num a => a -> a -> a")
+def bias(terms: Value, x: Value) -> Value:
+    """Add a bias along axis 1 at ranks 1 and 3, otherwise axis 2.
+
+    >> 10 20 nn:b_ias 2 2 r_eshape 1
+    11 21
+    11 21
+    """
+    return add_axis((1 if len(shape_of(x)) in (1, 3) else 2, terms), x)
+
+
+@export("a_rgmax", "Num a => a -> Int")
+def argmax(x: Value) -> Value:
+    """The position of the first largest item in each row.
+
+    >> nn:a_rgmax 4 9 9
+    2
+    """
+    return as_value(_rows("a_rgmax", x).argmax(axis=-1) + 1)
+
+
+@export("o_neHot", "Int -> Int -> Float")
+def one_hot(k: Value, labels: Value) -> Value:
+    """Each label as a row of k, with 1.0 at its position.
+
+    >> 3 nn:o_neHot 2
+    0.0 1.0 0.0
+    """
+    checked_shape((*shape_of(labels), count_of("o_neHot", k)))
+    return _floats(as_ints(labels)[..., None] == numbers_from_one(k))
+
+
+@export("c_rossEntropy", "Float -> Float -> Float")
+def cross_entropy(wanted: Value, probabilities: Value) -> Value:
+    """The mean loss of rows of probabilities, on the right, against one-hot rows.
+
+    >> (1 2 r_eshape 1 0) nn:c_rossEntropy 1 2 r_eshape 1 0
+    0.0
+    """
+    losses = -multiply(wanted, log(maximum(probabilities, 1e-12)))
+    if len(shape_of(losses)) != 2:
+        message = f"`c_rossEntropy` takes matrices, not {describe_shape(shape_of(losses))}"
+        raise XetalError("axis", message)
+    return divide(_total(_row_sums(_rows("c_rossEntropy", losses))), tally(losses))
+
+
+@export("m_se", "Float -> Float -> Float")
+def mean_squared_error(wanted: Value, found: Value) -> Value:
+    """The mean squared error.
+
+    >> 1 2 nn:m_se 1 4
+    2.0
+    """
+    errors = subtract(wanted, found)
+    return divide(_total(errors * errors), as_array(found).size)
+
+
+@export("a_ccuracy", "Num a => Int -> a -> Float")
+def accuracy(labels: Value, scores: Value) -> Value:
+    """The share of rows whose argmax is their label.
+
+    >> 1 1 nn:a_ccuracy 2 2 r_eshape 9 0 0 9
+    0.5
+    """
+    return divide(int(np.count_nonzero(equal(labels, argmax(scores)))), tally(labels))

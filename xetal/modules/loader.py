@@ -1,0 +1,152 @@
+"""Takes a file from text to a resolved tree, after the libraries that it imports."""
+
+import os
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from xetal import libraries
+from xetal.checker.names import FRESH_NAMESPACE, Resolver
+from xetal.checker.symbols import FileKind, Import, Scope, Symbol, Unit
+from xetal.modules.imports import ImportStatement, find_library, reserved_alias, take_imports
+from xetal.primitives.record import Builtin
+from xetal.runtime.errors import XetalError, with_place
+from xetal.runtime.source import Source
+from xetal.syntax.parser import parse
+from xetal.syntax.reading import read_source
+from xetal.syntax.scanner import scan
+from xetal.syntax.spelling import to_ascii
+from xetal.syntax.tokens import NAMES, Token
+from xetal.syntax.tree import Bind, Name, Node
+
+Exports = Mapping[str, Symbol | Builtin]
+
+
+class Loader:
+    """Loads one input. `loaded` is the libraries that the program has from earlier ones."""
+
+    def __init__(self, loaded: dict[object, Any], loading: tuple[str, ...] = ()) -> None:
+        self.units: list[Unit] = []  # in the order they run
+        self.warnings: list[XetalError] = []
+        self._loaded = loaded
+        self._loading = loading
+
+    def load(self, source: Source, scope: Scope, growing: bool = False) -> Unit:
+        tokens = self._import_all(source, scope, growing)
+        if any(token.kind == "MACRO" for token in tokens):
+            from xetal.modules.macros import Expander
+
+            tokens = Expander(scope).expand(tokens)
+        try:
+            statements = parse(tokens)
+        except XetalError as error:
+            raise _with_spelling_hint(error, tokens, scope) from None
+        if scope.kind != "program":
+            _require_bindings(statements)
+        statements = Resolver(scope, growing, self.warnings).resolve(statements)
+        self.units.append(Unit(source, statements, scope))
+        return self.units[-1]
+
+    def expanded_text(self, source: Source, scope: Scope, growing: bool = False) -> str:
+        """The source in ASCII, with each macro call replaced by its text."""
+        from xetal.modules.macros import Expander
+
+        tokens = self._import_all(source, scope, growing)
+        return Expander(scope).expanded_text(to_ascii(source).text, tokens)
+
+    def _import_all(self, source: Source, scope: Scope, growing: bool) -> list[Token]:
+        """Carry out the imports, and give the tokens of the other statements."""
+        tokens = scan(source)
+        for token in tokens:
+            if token.kind in NAMES and FRESH_NAMESPACE.match(token.text):
+                message = "names such as this are kept for macros"
+                raise XetalError("reserved-namespace", message, token.span)
+        imports, tokens = take_imports(tokens)
+        outer, made = self._loading, set[str]()
+        self._loading += (os.path.realpath(source.path),) if source.path else ()
+        for statement in imports:
+            self._import(statement, scope, set() if growing else made)
+        self._loading = outer
+        return tokens
+
+    def _import(self, statement: ImportStatement, scope: Scope, aliases: set[str]) -> None:
+        """`aliases` are those that this file has declared so far."""
+        alias, name = statement.alias.value, statement.library.value
+        span = statement.alias.span.to(statement.library.span)
+        if (scope.kind, alias) == ("macros", "m:"):
+            raise reserved_alias(statement.alias)
+        try:
+            files = {os.path.realpath(f): f for f in find_library(name, span.source.folder)}
+            if files.keys() & self._loading:
+                raise XetalError("import-cycle", f"{name} would import itself")
+            if any(files.keys() & scope.imports[other].files for other in aliases):
+                raise XetalError("library-reimported", f"this file already imports {name}")
+            if alias in aliases:
+                raise XetalError(
+                    "alias-reused", f"`{alias}` is already {scope.imports[alias].name}"
+                )
+            parts = {path.suffix == ".xtlm": self._library(name, path) for path in files.values()}
+        except XetalError as error:
+            raise with_place(error, span) from None
+        scope.imports[alias] = Import(name, frozenset(files), parts.get(False), parts.get(True))
+        aliases.add(alias)
+
+    def _library(self, name: str, path: Path) -> Any:
+        if name in libraries.IN_PYTHON and path.suffix == ".py":
+            return libraries.python_module(name).EXPORTS
+        key = os.path.realpath(path), path.stat().st_mtime_ns  # a session sees an edited library
+        if key not in self._loaded:
+            self._loaded[key] = (self._macros if path.suffix == ".xtlm" else self._exports)(path)
+        return self._loaded[key]
+
+    def _macros(self, path: Path) -> Any:
+        from xetal.modules.macro_library import MacroLibrary
+
+        apart = Loader({}, self._loading)  # what it imports runs with it, not with the program
+        apart.load(read_source(path), Scope("macros"))
+        self.warnings += apart.warnings
+        return MacroLibrary(apart.units)
+
+    def _exports(self, path: Path) -> Exports:
+        names = self.load(read_source(path), Scope("library")).scope.names
+        exports = {name[2:]: symbol for name, symbol in names.items() if name.startswith("l:")}
+        if not exports:
+            hint = "an export is bound under `l:`, as in `l:d_ouble := { 2 * _r }`"
+            raise XetalError("library-exports-nothing", f"{path} exports nothing", hint=hint)
+        return exports
+
+
+def kind_of(source: Source) -> FileKind:
+    """What a file named on the command line is."""
+    text = source.text
+    if text.startswith(("#!", "⍝!")) or not any(sign in text for sign in ("l:", "ˡ", "m:", "ᵐ")):
+        return "program"
+    tokens = scan(source)
+    for token, following in pairwise(tokens):
+        if token.kind == "MACRO" and token.text.startswith("m:") and following.kind == ":=":
+            return "macros"
+    exports = any(token.kind in NAMES and token.text.startswith("l:") for token in tokens)
+    return "library" if exports else "program"
+
+
+def _require_bindings(statements: list[Node]) -> None:
+    for statement in statements:
+        if not (isinstance(statement, Bind) and isinstance(statement.target, Name)):
+            message = "a library holds only imports and bindings of one name"
+            raise XetalError("expression-in-library", message, statement.span)
+
+
+def _with_spelling_hint(error: XetalError, tokens: list[Token], scope: Scope) -> XetalError:
+    """`reshape` for `r_eshape` is read as a variable, and so shows up as a fault of syntax."""
+    from xetal.checker.suggestions import did_you_mean, visible_names
+
+    if error.code in ("adjacent-values", "bad-quote", "bad-train"):
+        places = [error._span, *(span for span, _ in error._labels)]
+        written = [token.text for token in tokens if token.kind == "FUNCTION"]
+        functions = [name for name in written + visible_names(scope) if "_" in name]
+        bound = {t.text for t, after in pairwise(tokens) if after.kind == ":="}
+        for word in {span.text.lstrip("'") for span in places if span} - bound - set(scope.names):
+            if word[1:2].isalpha() and word.replace(":", "").isalnum():
+                error._hint = did_you_mean(word, functions, 0.8) or error._hint
+    return error

@@ -1,0 +1,242 @@
+"""Arithmetic. Ints never wrap round, and a Float that overflows is infinite."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from xetal.primitives.scalar import is_float, overflow, scalar
+from xetal.runtime.errors import XetalError
+from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array, Value
+
+_DYADIC = "Num a => a -> a -> a"
+_ROUNDING_LIMIT = 9.0e18
+_EXPONENT_LIMIT = 2**32
+
+
+def _fitted(name: str, number: Value) -> Value:
+    if type(number) is not float and not MIN_INT <= number <= MAX_INT:
+        raise overflow(name)
+    return number
+
+
+def _division_by_zero(name: str) -> XetalError:
+    return XetalError("division-by-zero", f"`{name}` cannot divide by zero")
+
+
+@scalar("+", _DYADIC, bulk=np.add, growth=operator.add, overflows=True)
+def add(x: Value, y: Value) -> Value:
+    """The sum.
+
+    >> 1 2 3 + 10
+    11 12 13
+    """
+    return _fitted("+", x + y)
+
+
+@scalar("-", _DYADIC, bulk=np.subtract, growth=operator.add, overflows=True)
+def subtract(x: Value, y: Value) -> Value:
+    """The difference.
+
+    >> 10 - 1 2 3
+    9 8 7
+    """
+    return _fitted("-", x - y)
+
+
+@scalar("*", _DYADIC, bulk=np.multiply, growth=operator.mul, overflows=True)
+def multiply(x: Value, y: Value) -> Value:
+    """The product.
+
+    >> 2 * 1 2 3
+    2 4 6
+    """
+    return _fitted("*", x * y)
+
+
+@scalar("/", "Num a => a -> a -> Float", bulk=np.divide, doubtful=lambda x, y: y == 0)
+def divide(x: Value, y: Value) -> Value:
+    """The quotient, always a Float.
+
+    >> 1 2 / 4
+    0.25 0.5
+    """
+    if not y:
+        raise _division_by_zero("/")
+    return float(x) / float(y)
+
+
+def _undividable(x: Value, y: Value) -> Any:
+    if type(y) is not ndarray and y != -1:
+        return y == 0
+    return (y == 0) | (y == -1) & (x == MIN_INT)
+
+
+def _check_division(name: str, x: int, y: int) -> None:
+    if _undividable(x, y):
+        raise overflow(name) if y else _division_by_zero(name)
+
+
+@scalar(
+    "d_iv", "Int -> Int -> Int", bulk=np.floor_divide, doubtful=_undividable, growth=lambda x, y: x
+)
+def floor_divide(x: int, y: int) -> int:
+    """The quotient, rounded down.
+
+    >> 7 -7 d_iv 2
+    3 -4
+    """
+    _check_division("d_iv", x, y)
+    return x // y
+
+
+@scalar(
+    "m_od", "Int -> Int -> Int", bulk=np.remainder, doubtful=_undividable, growth=lambda x, y: y
+)
+def modulo(x: int, y: int) -> int:
+    """The remainder, with the sign of the right argument.
+
+    >> 7 -7 m_od 3
+    1 2
+    """
+    _check_division("m_od", x, y)
+    return x % y
+
+
+def _unraisable(x: Value, y: Value) -> Any:
+    if not is_float(x):
+        return (y < 0) | (y >= _EXPONENT_LIMIT)
+    fractional = y % 1 != 0
+    return fractional is not False and (x < 0) & fractional
+
+
+def _powers(x: Value, y: Value) -> Array:
+    powers: Array = np.power(x, y)
+    if type(y) is float and y == 0.5:
+        powers += 0.0  # NumPy takes a square root, which keeps the sign of -0.0
+    return powers
+
+
+@scalar(
+    "^",
+    _DYADIC,
+    bulk=_powers,
+    exact=lambda x, y: (np.float_power if is_float(x) else np.power)(x, y),
+    doubtful=_unraisable,
+    growth=lambda x, y: max(x, 1) ** min(y, 64),
+    overflows=True,
+)
+def power(x: Value, y: Value) -> Value:
+    """The power. An Int exponent may not be negative.
+
+    >> 2 ^ 0 1 10
+    1 2 1024
+    """
+    if type(x) is float:
+        if _unraisable(x, y):
+            raise XetalError("complex-result", "`^` cannot take a root of a negative number")
+        return float(np.float_power(x, y))
+    if y < 0:
+        hint = "convert both sides with `f_loat`"
+        raise XetalError("negative-exponent", "`^` on Ints needs an exponent from 0 up", hint=hint)
+    if y >= (_EXPONENT_LIMIT if abs(x) < 2 else 64):
+        raise overflow("^")
+    return _fitted("^", x**y)
+
+
+def _choosing(prefers: np.ufunc, extreme: np.ufunc) -> Callable[[Value, Value], Any]:
+    """NumPy's own maximum and minimum treat NaN and -0.0 differently from the language's."""
+    return lambda x, y: np.where(prefers(x, y), x, y) if is_float(x) else extreme(x, y)
+
+
+@scalar("m_ax", _DYADIC, bulk=_choosing(np.greater_equal, np.maximum), growth=max)
+def maximum(x: Value, y: Value) -> Value:
+    """The larger.
+
+    >> 0 m_ax -2 5
+    0 5
+    """
+    return x if x >= y else y
+
+
+@scalar("m_in", _DYADIC, bulk=_choosing(np.less_equal, np.minimum), growth=max)
+def minimum(x: Value, y: Value) -> Value:
+    """The smaller.
+
+    >> 0 m_in -2 5
+    -2 0
+    """
+    return x if x <= y else y
+
+
+@scalar("n_eg", "Num a => a -> a", bulk=np.negative, growth=abs, overflows=True)
+def negate(x: Value) -> Value:
+    """The negation.
+
+    >> n_eg 3 -4
+    -3 4
+    """
+    return _fitted("n_eg", -x)
+
+
+@scalar("a_bs", "Num a => a -> a", bulk=np.abs, growth=abs, overflows=True)
+def absolute(x: Value) -> Value:
+    """The magnitude.
+
+    >> a_bs 3 -4
+    3 4
+    """
+    return _fitted("a_bs", abs(x))
+
+
+def _unroundable(x: Value) -> Any:
+    return is_float(x) and np.logical_not(abs(x) < _ROUNDING_LIMIT)
+
+
+def _rounded(name: str, x: Value, rounding: Callable[[Value], int]) -> int:
+    if type(x) is float and not abs(x) < _ROUNDING_LIMIT:
+        raise XetalError("integer-overflow", f"`{name}` cannot make a 64-bit Int of {x}")
+    return rounding(x)
+
+
+@scalar(
+    "f_loor",
+    "Num a => a -> Int",
+    bulk=lambda x: np.floor(x).astype(INT) if is_float(x) else x,
+    doubtful=_unroundable,
+)
+def floor(x: Value) -> int:
+    """Round down, to an Int.
+
+    >> f_loor 2.7 -2.7
+    2 -3
+    """
+    return _rounded("f_loor", x, math.floor)
+
+
+@scalar(
+    "c_eiling",
+    "Num a => a -> Int",
+    bulk=lambda x: np.ceil(x).astype(INT) if is_float(x) else x,
+    doubtful=_unroundable,
+)
+def ceiling(x: Value) -> int:
+    """Round up, to an Int.
+
+    >> c_eiling 2.2 -2.2
+    3 -2
+    """
+    return _rounded("c_eiling", x, math.ceil)
+
+
+@scalar("f_loat", "Num a => a -> Float", bulk=lambda x: np.asarray(x, FLOAT))
+def to_float(x: Value) -> float:
+    """The nearest Float.
+
+    >> f_loat r_ange 2
+    1.0 2.0
+    """
+    return float(x)

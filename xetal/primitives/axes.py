@@ -1,0 +1,57 @@
+"""Axis subscripts: `f_2` moves axis 2 of the last argument to the front, and back afterwards."""
+
+from collections.abc import Callable
+
+from xetal.runtime.errors import XetalError
+from xetal.runtime.functions import Function, apply
+from xetal.runtime.values import Value, describe_shape, shape_of
+
+Axes = tuple[int, ...]
+
+
+def subscripted(f: Value, axes: Axes, count: int) -> Function:
+    """`f` with a subscript. It takes `count` arguments, or if that is 0, as many as it needs."""
+    if type(f) is not Function:
+        raise XetalError("not-a-function", "only a single function takes an axis subscript")
+    if f.builtin and f.builtin.on_axes:
+        return Function(f.builtin.on_axes, f.needs, (axes, *f.given))
+    return Function(_call_on_axis, count or f.needs, (f, axes))
+
+
+def _call_on_axis(f: Function, axes: Axes, *arguments: Value) -> Value:
+    def call(last: Value) -> Value:
+        result = f
+        for argument in arguments[:-1]:
+            result = apply(result, argument)
+        return apply(result, last)
+
+    return along(one_axis(axes, arguments[-1]), call, arguments[-1])
+
+
+def check_axes(axes: Axes, x: Value) -> None:
+    shape = shape_of(x)
+    if max(axes) > max(len(shape), 1):
+        raise XetalError("axis", f"there is no axis {max(axes)} in {describe_shape(shape)}")
+
+
+def one_axis(axes: Axes, x: Value) -> int:
+    """The one axis of `x` that a subscript names, counting from 0."""
+    check_axes(axes, x)
+    if len(axes) > 1:
+        raise XetalError("axis", "this function takes one axis in its subscript")
+    return axes[0] - 1
+
+
+def along(axis: int, call: Callable[[Value], Value], x: Value) -> Value:
+    """Apply a function that works on the first axis to another."""
+    if not axis:
+        return call(x)
+    others = [other for other in range(x.ndim) if other != axis]
+    result = call(x.transpose(axis, *others))
+    rank = len(shape_of(result))
+    if rank == x.ndim:
+        return result.transpose(*range(1, axis + 1), 0, *range(axis + 1, rank))
+    if rank != x.ndim - 1:
+        message = f"with a subscript, a function must keep the rank, {x.ndim}, or lower it by one"
+        raise XetalError("axis", f"{message}; this one gave {describe_shape(shape_of(result))}")
+    return result

@@ -1,0 +1,112 @@
+"""Boxes, which let an array hold arrays."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from xetal.primitives.arguments import as_ints, counts_for
+from xetal.primitives.record import builtin
+from xetal.primitives.structure import blank
+from xetal.runtime.errors import XetalError
+from xetal.runtime.values import (
+    INT,
+    OBJECT,
+    Array,
+    Box,
+    Shape,
+    Value,
+    as_array,
+    as_cells,
+    boxes,
+    checked_shape,
+    describe_shape,
+    from_items,
+    items_of,
+    shape_of,
+)
+
+
+@builtin("e_nclose", "Any a => a -> Box a")
+def enclose(x: Value) -> Box:
+    """A scalar box that holds x.
+
+    >> t_ally e_nclose 1 2 3
+    1
+    """
+    return Box(x)
+
+
+@builtin("d_isclose", "Any a => Box a -> a")
+def disclose(box: Value) -> Value:
+    """What one box holds.
+
+    >> d_isclose f_irst "ab" "c"
+    ab
+    """
+    if type(box) is ndarray:
+        message = f"`d_isclose` opens one box, not an array of {describe_shape(box.shape)}"
+        raise XetalError("rank", message, hint="pick one with `f_irst`, or open all with `m_ix`")
+    return box.content
+
+
+@builtin("p_artition", "Truthy a => a -> b -> Box b")
+def partition(left: Value, x: Value) -> Array:
+    """Cut into boxed pieces. A key of 0 drops its cell, and a rising key starts a piece.
+
+    >> m_ix 1 1 0 1 1 p_artition "to be"
+    to
+    be
+    """
+    cells = as_cells(x)
+    keys = np.broadcast_to(as_ints(counts_for("p_artition", left, cells)), len(cells))
+    kept, rises = cells[keys > 0], np.diff(keys, prepend=0) > 0
+    cuts = [*np.flatnonzero(rises[keys > 0]).tolist(), len(kept)]
+    return boxes([kept[start:end] for start, end in pairwise(cuts)])
+
+
+@builtin("m_ix", "Any a => Box a -> a", hidden="dtype")
+def mix(dtype: Any, x: Value) -> Value:
+    """Open an array of boxes into one array, padding short contents.
+
+    >> m_ix 'r_ange m_ap 1 3
+    1 0 0
+    1 2 3
+    """
+    return mixed(dtype, [box.content for box in items_of(x)], shape_of(x))
+
+
+def mixed(dtype: Any, contents: Sequence[Value], frame: Shape) -> Value:
+    """One array of these values, laid out in `frame` and padded to a common shape."""
+    if not frame:
+        return contents[0]
+    if not contents:
+        return np.empty(frame, INT if dtype is None else dtype)
+    if tuple in set(map(type, contents)):
+        raise XetalError("domain", "an array cannot hold tuples", hint="keep them in their boxes")
+    shapes = set(map(shape_of, contents))
+    if shapes == {()}:
+        return from_items(contents, frame)
+    rank = max(map(len, shapes))
+    extents = zip(*((1,) * (rank - len(shape)) + shape for shape in shapes), strict=True)
+    cell = tuple(map(max, extents))
+    shape = checked_shape(frame + cell)
+    arrays = list(map(as_array, contents))
+    dtypes = {array.dtype for array in arrays if array.size} or {arrays[0].dtype}
+    result = blank((len(arrays), *cell), np.empty(0, np.result_type(*dtypes)))
+    if result.dtype == OBJECT:
+        result.fill(_padding(arrays))
+    for index, array in enumerate(arrays):
+        array = array.reshape((1,) * (rank - array.ndim) + array.shape)
+        result[index][tuple(slice(extent) for extent in array.shape)] = array
+    return result.reshape(shape)
+
+
+def _padding(arrays: list[Array]) -> Value:
+    """The item that pads boxes. Units, functions and the like have none."""
+    others = [array for array in arrays if array.size and type(array.flat[0]) is not Box]
+    if others and len({array.shape for array in arrays}) > 1:
+        raise XetalError("empty", "only numbers, characters and boxes can be padded")
+    return Box(np.empty(0, INT))

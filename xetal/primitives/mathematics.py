@@ -1,0 +1,74 @@
+"""Exponentials, logarithms, roots and angles, to the digits of the C math library."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from xetal.primitives.record import builtin
+from xetal.primitives.scalar import scalar
+from xetal.runtime.errors import XetalError
+from xetal.runtime.values import FLOAT, Array, Value
+
+
+def _itemwise(function: Callable[[float], float]) -> Callable[[Array], Array]:
+    return lambda x: np.fromiter(map(function, x.ravel().tolist()), FLOAT, x.size).reshape(x.shape)
+
+
+def _unfailing(function: Callable[[float], float], result: float) -> Callable[[float], float]:
+    """Python raises an exception where C gives an infinity or NaN."""
+
+    def call(x: float) -> float:
+        try:
+            return function(x)
+        except (OverflowError, ValueError):
+            return result
+
+    return call
+
+
+def _define(
+    name: str,
+    summary: str,
+    argument: str,
+    output: str,
+    function: Callable[[float], float],
+    bulk: Callable[[Array], Array] | None = None,
+    outside: Callable[[Value], Value] | None = None,
+) -> None:
+    """`bulk` is NumPy's version if it has one, and `outside` tests for a `domain` error."""
+
+    def checked(x: float) -> float:
+        if outside and outside(x):
+            raise XetalError("domain", f"`{name}` is not defined at {x + 0}")
+        return function(x)
+
+    exact = bulk if bulk is np.sqrt else _itemwise(function)
+    doc, signature = f"{summary}\n\n>> {name} {argument}\n{output}", "Num a => a -> Float"
+    scalar(name, signature, doc, bulk=bulk or exact, exact=exact, doubtful=outside)(checked)
+
+
+_exp, _expm1 = _unfailing(math.exp, math.inf), _unfailing(math.expm1, math.inf)
+_sin, _cos = _unfailing(math.sin, math.nan), _unfailing(math.cos, math.nan)
+
+_define("e_xp", "e to the power of x.", "0", "1.0", _exp, np.exp)
+_define("e_xpm1", "e to the power of x, less 1: accurate near 0.", "0", "0.0", _expm1, np.expm1)
+_define("l_og", "The natural logarithm.", "1", "0.0", math.log, np.log, lambda x: x <= 0)
+_define("l_og1p", "The logarithm of 1 + x.", "0", "0.0", math.log1p, np.log1p, lambda x: x <= -1)
+_define("s_qrt", "The square root.", "9 16", "3.0 4.0", math.sqrt, np.sqrt, lambda x: x < 0)
+_define("s_in", "The sine of an angle in radians.", "0", "0.0", _sin, np.sin)
+_define("c_os", "The cosine of an angle in radians.", "0", "1.0", _cos, np.cos)
+_define("a_tan", "The angle, in radians, with this tangent.", "0", "0.0", math.atan, np.arctan)
+_define("t_anh", "The hyperbolic tangent.", "0 99", "0.0 1.0", math.tanh, np.tanh)
+_define("e_rf", "The error function.", "0 99", "0.0 1.0", math.erf)
+_define("e_rfc", "1 less the error function.", "0 99", "1.0 0.0", math.erfc)
+
+
+@builtin("p_i", "Unit -> Float")
+def pi(unit: None) -> float:
+    """The number pi.
+
+    >> p_i @
+    3.141592653589793
+    """
+    return math.pi

@@ -1,0 +1,136 @@
+"""Sorting and searching. Cells are first reduced to keys: one number each, in the same order."""
+
+import numpy as np
+
+from xetal.primitives.arguments import as_bools, limit_rank
+from xetal.primitives.record import builtin
+from xetal.runtime.values import (
+    BOOL,
+    FLOAT,
+    INT,
+    OBJECT,
+    Array,
+    Value,
+    as_array,
+    as_cells,
+    as_value,
+    shape_mismatch,
+)
+
+
+def _keys(cells: Array) -> Array:
+    """A vector that compares as the cells do. For boxes, it only keeps which are equal."""
+    if not cells.size:
+        return np.zeros(len(cells), INT)
+    if cells.dtype == OBJECT:
+        seen: dict[Value, int] = {}
+        numbers = [seen.setdefault(item, len(seen)) for item in cells.flat]
+        cells = np.array(numbers, INT).reshape(cells.shape)
+    if cells.ndim == 1:
+        return cells if cells.dtype == FLOAT else cells.astype(INT, copy=False)
+    rows = cells.reshape(len(cells), -1)
+    order = np.lexsort(rows.T[::-1])
+    keys = np.zeros(len(rows), INT)
+    keys[order[1:]] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1).cumsum()
+    return keys
+
+
+def _order(keys: Array) -> Array:
+    """The indices that sort keys, with ties in their first order."""
+    return keys.argsort(kind="stable")
+
+
+def _first_places(keys: Array, wanted: Array) -> Array:
+    """The index of the first key equal to each wanted one, or else the number of keys."""
+    order = _order(keys)
+    places = order[keys[order].searchsorted(wanted).clip(max=len(keys) - 1)]
+    return np.where(keys[places] == wanted, places, len(keys))
+
+
+def _find(cells: Array, wanted: Array) -> Array:
+    if not cells.size or not wanted.size:  # with no items to tell them apart, cells are equal
+        return np.zeros(len(wanted), INT)
+    if cells.ndim == 1 and cells.dtype != OBJECT:
+        return _first_places(_keys(cells), _keys(wanted))
+    keys = _keys(np.concatenate([cells, wanted]))
+    return _first_places(keys[: len(cells)], keys[len(cells) :])
+
+
+@builtin("i_ndexOf", "Eq a => a -> a -> Int")
+def index_of(x: Value, y: Value) -> Value:
+    """Where each cell on the right first occurs on the left; if nowhere, one past the end.
+
+    >> "abc" i_ndexOf "cz"
+    3 4
+    """
+    cells, wanted = as_cells(x), as_array(y)
+    cut = wanted.ndim - (cells.ndim - 1)
+    if cut < 0 or wanted.shape[cut:] != cells.shape[1:]:
+        raise shape_mismatch("i_ndexOf", cells.shape, wanted.shape)
+    frame = wanted.shape[:cut]
+    places = _find(cells, wanted.reshape(np.prod(frame, dtype=INT), *cells.shape[1:]))
+    return as_value((places + 1).reshape(frame))
+
+
+@builtin("m_ember?", "(Eq a, Truthy b) => a -> a -> b")
+def member(x: Value, y: Value) -> Value:
+    """Whether each item on the left is among the items on the right.
+
+    >> 1 2 3 m_ember? 3 1
+    1 0 1
+    """
+    wanted, items = as_array(x), as_array(y).ravel()
+    return as_value((_find(items, wanted.ravel()) < len(items)).reshape(wanted.shape))
+
+
+@builtin("u_nique", "Eq a => a -> a")
+def unique(x: Value) -> Array:
+    """The distinct cells, in the order they first appear.
+
+    >> u_nique "banana"
+    ban
+    """
+    cells = as_cells(x)
+    keys = _keys(cells)
+    order = _order(keys)
+    ascending = keys[order]
+    is_first = np.ones(len(cells), BOOL)
+    is_first[order[1:]] = ascending[1:] != ascending[:-1]
+    return cells.compress(is_first, axis=0)
+
+
+@builtin("s_ort", "Ord a => a -> a")
+def sort(x: Value) -> Array:
+    """The cells in ascending order.
+
+    >> s_ort 3 1 2
+    1 2 3
+    """
+    cells = as_cells(x)
+    if cells.ndim > 1:
+        return cells[_order(_keys(cells))]
+    ascending = np.sort(cells)
+    if cells.dtype == FLOAT:  # 0.0 and -0.0 are the only ties whose order shows
+        ascending[ascending == 0] = cells[cells == 0]
+    return ascending
+
+
+@builtin("g_rade", "Ord a => a -> Int")
+def grade(x: Value) -> Array:
+    """The positions that would sort the cells; ties keep their order.
+
+    >> g_rade 30 10 20
+    2 3 1
+    """
+    return _order(_keys(as_cells(x))) + 1
+
+
+@builtin("w_here", "Truthy a => a -> Int")
+def where(x: Value) -> Array:
+    """The positions of the 1s.
+
+    >> w_here 5 0 7 > 1
+    1 3
+    """
+    limit_rank("w_here", "argument", x)
+    return np.flatnonzero(as_bools("w_here", x)) + 1

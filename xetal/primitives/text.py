@@ -1,0 +1,74 @@
+"""Values as text, and numbers from text."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+from numpy import ndarray
+
+from xetal.primitives.record import builtin
+from xetal.runtime.errors import XetalError
+from xetal.runtime.printing import picture, show, text_of
+from xetal.runtime.values import FLOAT, Array, Box, Value, checked_shape, from_text, to_text
+
+_WORD = "[\\S\x1c-\x1f]+"  # Python alone counts those four controls as white space
+NUMBER = r"(?ai)[-+]?(inf|infinity|nan|([0-9]++\.?[0-9]*+|\.[0-9]+)(e[-+]?[0-9]+)?)"
+
+
+@builtin("f_ormat", "a -> Char")
+def format_value(x: Value) -> Array:
+    """The text that x prints as.
+
+    >> "n = " c_at f_ormat 7
+    n = 7
+    """
+    text = text_of(x)
+    checked_shape([len(text)])
+    return from_text(text)
+
+
+@builtin("d_isplay", "a -> Char")
+def display(x: Value) -> Array:
+    """A picture of x in a frame that shows its shape, as a matrix.
+
+    >> d_isplay 1 2
+    ┌→──┐
+    │1 2│
+    └~──┘
+    """
+    lines = picture(x) if type(x) in (ndarray, Box) else [text_of(x)]
+    shape = checked_shape((len(lines), max(map(len, lines))))
+    return from_text("".join(line.ljust(shape[1]) for line in lines)).reshape(shape)
+
+
+@builtin("n_umbers", "Char -> Float")
+def numbers(characters: Value) -> Array:
+    """The numbers in a text, which white space separates.
+
+    >> n_umbers "1 -2.5 3e2"
+    1.0 -2.5 300.0
+    """
+    text = to_text(characters)
+    if text.isascii() and not any(extra in text for extra in "_\x1c\x1d\x1e\x1f"):
+        with suppress(ValueError):  # here Python reads just what the language does
+            return np.array(text.split(), FLOAT)
+    is_number = re.compile(NUMBER).fullmatch
+    for word in re.finditer(_WORD, text):
+        if not is_number(word[0]):
+            line = text.count("\n", 0, word.start()) + 1
+            message = f"`n_umbers` found {word[0][:40]!r} on line {line}, which is not a number"
+            hint = "numbers look like -1.5 or 2e3, with only white space between them"
+            raise XetalError("domain", message, hint=hint)
+    return np.array(text.split(), FLOAT)
+
+
+@builtin("p_rint!", "Any a => a -> a")
+def print_value(x: Value) -> Value:
+    """Print x, and give it back.
+
+    >> 1 + p_rint! 2
+    2
+    3
+    """
+    show(x)
+    return x

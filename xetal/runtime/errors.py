@@ -1,0 +1,87 @@
+"""The language's one kind of error, and how a failure in generated code finds its place."""
+
+from collections.abc import Iterable
+from traceback import walk_tb
+from types import FrameType
+
+from xetal.runtime.source import Span
+
+# Generated code numbers its lines by their index in the list of spans under this global name.
+SPANS = "__xetal_spans__"
+
+
+class XetalError(Exception):
+    """An error in an X_eTaL program, found before or during its run.
+
+    `code` is the stable name in `error[CODE]` and `message` the cause. `file`, `line` and
+    `column` (from 1) give the place, or are None if there is none.
+    """
+
+    def __init__(
+        self, code: str, message: str, span: Span | None = None, hint: str | None = None
+    ) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+        self._span = span
+        self._hint = hint
+        self._labels: list[tuple[Span, str]] = []
+        self._callers: list[Span] = []
+
+    @property
+    def file(self) -> str | None:
+        return self._span.written().source.name if self._span else None
+
+    @property
+    def line(self) -> int | None:
+        return self._span.written().line if self._span else None
+
+    @property
+    def column(self) -> int | None:
+        return self._span.written().column if self._span else None
+
+    def __str__(self) -> str:
+        from xetal.runtime.report import report
+
+        return report(self)
+
+
+def labelled(error: XetalError, span: Span, label: str) -> XetalError:
+    """The error, with a few words on a related place."""
+    error._labels.append((span, label))
+    return error
+
+
+def with_place(error: XetalError, span: Span) -> XetalError:
+    """The error, at this place unless it already has one."""
+    error._span = error._span or span
+    return error
+
+
+# Everything that counts as the program's failure. Any other exception is a bug of ours.
+FAILURES = (XetalError, RecursionError, MemoryError)
+
+
+def located(failure: BaseException) -> XetalError:
+    """The language's error for one of the FAILURES, with the places that it passed through."""
+    if isinstance(failure, XetalError):
+        error = failure
+    elif isinstance(failure, RecursionError):
+        hint = "check that the recursion reaches a guard that ends it"
+        error = XetalError("stack-overflow", "calls are nested too deeply", hint=hint)
+    else:
+        error = XetalError("out-of-memory", "there is not enough memory for this result")
+    place(error, reversed(list(walk_tb(failure.__traceback__))))
+    failure.__traceback__ = None  # it holds every frame, and so every array, of the failed run
+    return error
+
+
+def place(error: XetalError, frames: Iterable[tuple[FrameType, int]]) -> None:
+    """Note where an error arose and what called that, given Python frames, innermost first."""
+    spans = dict.fromkeys(error._callers)
+    for frame, line in frames:
+        if SPANS in frame.f_globals and line:
+            spans[frame.f_globals[SPANS][line - 1]] = None
+    error._callers = list(spans)
+    if not error._span and error._callers:
+        error._span = error._callers.pop(0)

@@ -1,0 +1,115 @@
+"""Function values, how they are applied, and the delayed arguments of lazy parameters.
+
+Programs recurse hundreds of thousands of calls deep. Python survives that only if no C function
+lies between the calls, so nothing that calls a program's function may do so through `map`, a
+generator, `functools.partial`, `__call__` or `f(*arguments)`.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+
+from xetal.runtime.errors import XetalError
+from xetal.runtime.values import Value, paired_shape
+
+
+class Function:
+    """A curried function: once it has `needs` more arguments, `call` gets them all at once."""
+
+    __slots__ = ("builtin", "call", "given", "kernel", "lazy", "needs")
+
+    def __init__(
+        self,
+        call: Callable[..., Value],
+        needs: int,
+        given: tuple[Value, ...] = (),
+        lazy: int = 0,
+        builtin: Any = None,
+        kernel: Any = None,
+    ) -> None:
+        self.call = call
+        self.needs = needs
+        self.given = given
+        self.lazy = lazy  # bit i is set if the i-th argument still to come is delayed
+        self.builtin = builtin  # the record, if this is a built-in
+        self.kernel = kernel  # a form that works on whole arrays, and the values it captured
+
+    def __str__(self) -> str:
+        return "<function>"
+
+
+def apply(f: Value, x: Value) -> Value:
+    if type(f) is not Function:
+        return _apply_value(f, x)
+    given = (*f.given, x)
+    if f.needs > 1:
+        return Function(f.call, f.needs - 1, given, f.lazy >> 1, f.builtin, f.kernel)
+    return _spreader(len(given))(f.call, given) if f.given else f.call(x)
+
+
+def apply_two(f: Value, x: Value, y: Value) -> Value:
+    if type(f) is Function and f.needs == 2 and not f.given:
+        return f.call(x, y)
+    return apply(apply(f, x), y)
+
+
+def monadic(f: Value) -> Callable[[Value], Value]:
+    """The quickest way to call `f` on one argument, many times."""
+    if type(f) is Function and f.needs == 1 and not f.given:
+        return f.call
+    return lambda x: apply(f, x)
+
+
+def dyadic(f: Value) -> Callable[[Value, Value], Value]:
+    """The quickest way to call `f` on two arguments, many times."""
+    if type(f) is Function and f.needs == 2 and not f.given:
+        return f.call
+    return lambda x, y: apply(apply(f, x), y)
+
+
+@cache
+def _spreader(count: int) -> Callable[..., Value]:
+    """`call(*given)` spelled out for `count` arguments, which keeps it off the C stack."""
+    arguments = ", ".join(f"given[{index}]" for index in range(count))
+    spreader: Callable[..., Value] = eval(f"lambda call, given: call({arguments})")
+    return spreader
+
+
+def _apply_value(f: Value, x: Value) -> Value:
+    if type(f) is ndarray and not f.size:  # `e_ach` over no items could not tell that x would come
+        return np.empty(paired_shape("e_ach", f, x), f.dtype)
+    raise XetalError("not-a-function", "only a single function can be applied")
+
+
+class Delayed:
+    """The argument of a lazy parameter: evaluated when first read, and then kept."""
+
+    __slots__ = ("compute", "running", "value")
+
+    def __init__(self, compute: Callable[[], Value]) -> None:
+        self.compute: Callable[[], Value] | None = compute
+        self.running = False
+        self.value: Value = None
+
+
+def is_lazy(f: Value, position: int) -> bool:
+    return type(f) is Function and bool(f.lazy >> position & 1)
+
+
+def force(argument: Value) -> Value:
+    """The value of a lazy parameter. Built-ins pass theirs already evaluated."""
+    if type(argument) is not Delayed:
+        return argument
+    if argument.compute:
+        if argument.running:
+            raise XetalError("infinite-recursion", "this lazy argument needs its own value")
+        argument.running = True
+        try:
+            argument.value = argument.compute()
+        finally:
+            argument.running = False
+        argument.compute = None
+    return argument.value

@@ -1,0 +1,106 @@
+"""The world as a running program sees it: its settings, its output and its changing state."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TextIO
+
+import numpy as np
+
+from xetal.runtime.errors import FAILURES, located
+from xetal.runtime.values import Value
+
+# Python frames. A call takes one, or up to five when it is made through an operand.
+_RECURSION_LIMIT = 1_100_000
+
+
+def _announce_picture(file: Path) -> None:
+    sys.stdout.flush()
+    print(f"drawn {file}", file=sys.stderr)
+
+
+@dataclass(eq=False, repr=False)
+class Host:
+    output: TextIO | None = None  # None is whatever sys.stdout is at the time
+    ascii: bool = False
+    box: bool = False
+    exact: bool = False
+    seed: int | None = None  # the generator's state, which starts as the seed
+    path: Sequence[Path] = ()  # folders searched for libraries, ahead of XETAL_PATH
+    cfg: Sequence[str] = ()
+    arguments: Sequence[str] = ()
+    program: Path | None = None  # data is also looked for near it
+    input: Iterator[str] | None = None  # None is standard input
+    draw: Path | None = None
+    picture_stem: str = "eval"
+    pictures: int = 0  # how many have been drawn
+    announce: Callable[[Path], None] = _announce_picture
+    traps: list[Any] = field(default_factory=list)
+    macro_call: Any = None  # set while a macro is running
+    journal: list[tuple[Cell, Value]] = field(default_factory=list)  # old values of `!` variables
+
+    def print(self, text: str) -> None:
+        print(text, file=self.output)
+
+
+_current: ContextVar[Host] = ContextVar("host")
+host = _current.get
+
+UNSET: Value = object()
+
+
+class Cell:
+    """The home of a top-level or `!` variable, which every function that sees it shares."""
+
+    __slots__ = ("journal", "value")
+
+    def __init__(self, value: Value = UNSET) -> None:
+        self.value = value
+        self.journal = host().journal
+
+    def assign(self, value: Value) -> None:
+        """Change the value. The first change in each input is noted, so that it can be undone."""
+        journal = host().journal
+        if self.journal is not journal:
+            self.journal = journal
+            journal.append((self, self.value))
+        self.value = value
+
+
+class _DeepRecursion:
+    """Keeps Python's recursion limit raised for as long as any thread runs a program."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._limits: list[int] = []
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._limits.append(sys.getrecursionlimit())
+            sys.setrecursionlimit(_RECURSION_LIMIT)
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            sys.setrecursionlimit(self._limits.pop())
+
+
+_deep_recursion = _DeepRecursion()
+
+
+@contextmanager
+def running(on: Host) -> Iterator[None]:
+    """The conditions that programs are checked and run under, undone afterwards."""
+    token = _current.set(on)
+    try:
+        with _deep_recursion, np.errstate(all="ignore"):
+            yield
+    except FAILURES as failure:
+        raise located(failure) from failure.__cause__
+    finally:
+        _current.reset(token)

@@ -1,0 +1,178 @@
+"""How the language's values are held.
+
+| Type         | Scalar      | Array of rank 1 or more                            |
+| ------------ | ----------- | -------------------------------------------------- |
+| Int, Bool    | int or bool | int64 or bool: either form may stand for either type |
+| Float        | float       | float64                                            |
+| Char         | np.uint32   | uint32 code points                                 |
+| Box          | Box         | object                                             |
+| Unit, tuples | None, tuple | object (Unit only)                                 |
+
+An array is never changed once it is visible, so views are free. The dtype of an array with no
+items only records its kind for printing, and may disagree with its type.
+"""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy import ndarray
+
+from xetal.runtime.errors import XetalError
+
+Value: TypeAlias = Any
+Array: TypeAlias = ndarray[Any, Any]
+Shape: TypeAlias = tuple[int, ...]
+
+INT, FLOAT, BOOL = np.dtype(np.int64), np.dtype(np.float64), np.dtype(np.bool_)
+CHAR, OBJECT = np.dtype(np.uint32), np.dtype(object)
+MIN_INT, MAX_INT = -(2**63), 2**63 - 1
+MAX_ITEMS = 2**28
+MAX_RANK = 32
+
+
+class Box:
+    """A scalar that holds any value."""
+
+    __slots__ = ("content",)
+
+    def __init__(self, content: Value) -> None:
+        self.content = content
+
+    def __eq__(self, other: object) -> bool:
+        return matches(self, other)
+
+    def __hash__(self) -> int:
+        return _digest(self)
+
+
+def as_array(value: Value) -> Array:
+    """The value as an array, of rank 0 if it is a scalar."""
+    return np.asarray(value)
+
+
+def as_cells(value: Value) -> Array:
+    """The value as an array with a first axis: a scalar becomes a one-item vector."""
+    return value if type(value) is ndarray else np.array([value])
+
+
+def as_value(result: Any) -> Value:
+    """What NumPy returned, in the language's form: rank 0 is always a plain scalar."""
+    if type(result) is ndarray:
+        if result.ndim:
+            return result
+        result = result[()]
+    return result.item() if isinstance(result, np.generic) and result.dtype != CHAR else result
+
+
+def shape_of(value: Value) -> Shape:
+    return value.shape if type(value) is ndarray else ()
+
+
+def items_of(value: Value) -> list[Value]:
+    """Every item as a scalar, in row-major order."""
+    if type(value) is not ndarray:
+        return [value]
+    return list(value.flat) if value.dtype == CHAR else value.ravel().tolist()
+
+
+def cells_of(array: Array) -> list[Value]:
+    """The items of a vector, the rows of a matrix, the planes of a rank-3 array."""
+    return items_of(array) if array.ndim == 1 else list(array)
+
+
+def from_items(items: Sequence[Value], shape: Shape) -> Value:
+    """The array of these scalars."""
+    forms = set(map(type, items))
+    if forms <= {bool, int, float}:
+        dtype: Any = FLOAT if float in forms else BOOL if forms == {bool} else INT
+    elif len(forms) > 1 or tuple in forms:  # only without the type checker
+        raise XetalError("type-mismatch", "an array holds items of one type, and no tuples")
+    else:
+        dtype = CHAR if np.uint32 in forms else OBJECT
+    return as_value(np.fromiter(items, dtype, len(items)).reshape(shape))
+
+
+def boxes(contents: Sequence[Value]) -> Array:
+    """A vector with a box for each value."""
+    return np.fromiter(map(Box, contents), OBJECT, len(contents))
+
+
+def from_text(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), CHAR)
+
+
+def to_text(value: Value) -> str:
+    """The characters of a Char value, in row-major order."""
+    return str(as_array(value).tobytes(), "utf-32-le", "surrogatepass")
+
+
+def matches(x: Value, y: Value) -> bool:
+    """Whether two values have the same shape and equal items, to any depth."""
+    if type(x) is not type(y) and {type(x), type(y)} & {Box, tuple, ndarray}:
+        return False
+    if type(x) is Box:
+        return matches(x.content, y.content)
+    if type(x) is tuple:
+        pairs = zip(x, y, strict=False)
+        return len(x) == len(y) and all([matches(a, b) for a, b in pairs])
+    if type(x) is not ndarray:
+        return bool(x == y)
+    if x.shape != y.shape:
+        return False
+    if x.dtype == OBJECT:
+        return matches(tuple(x.flat), tuple(y.flat))
+    return bool((x == y).all())
+
+
+def _digest(value: Value) -> int:
+    """A hash on which values that match agree."""
+    if type(value) is Box:
+        return hash((_digest(value.content),))
+    if type(value) is not ndarray:
+        return hash(value)
+    if value.dtype == OBJECT:
+        return hash((value.shape, *[_digest(item) for item in value.flat]))
+    return hash((value.shape, *value.ravel().tolist()))
+
+
+def checked_shape(shape: Sequence[int]) -> Shape:
+    """The shape, if an array of it is within the limits. Asked before any memory is taken."""
+    if len(shape) > MAX_RANK:
+        raise XetalError("too-large", f"an array has at most {MAX_RANK} axes, not {len(shape)}")
+    if (prod(shape) or prod(filter(None, shape))) > MAX_ITEMS:
+        message = f"{describe_shape(shape)} is past the limit of 2^28 ({MAX_ITEMS}) items"
+        raise XetalError("too-large", message)
+    return tuple(shape)
+
+
+def describe_shape(shape: Sequence[int]) -> str:
+    return f"shape {' '.join(map(str, shape))}" if len(shape) else "a scalar"
+
+
+def shape_mismatch(name: str, left: Shape, right: Shape, hint: str | None = None) -> XetalError:
+    sides = f"{describe_shape(left)} on the left and {describe_shape(right)} on the right"
+    return XetalError("shape-mismatch", f"`{name}` cannot combine {sides}", hint=hint)
+
+
+def paired_shape(name: str, x: Value, y: Value) -> Shape:
+    """The shape of an item-by-item result: the two must agree, unless one is a scalar."""
+    left, right = shape_of(x), shape_of(y)
+    if left and right and left != right:
+        hint = "only a scalar extends: spread the smaller side with `r_eshape` or `t_able`"
+        if (1,) in (left, right):
+            hint = "a one-item vector is not a scalar: `f_irst` takes its item"
+        raise shape_mismatch(name, left, right, hint)
+    return left or right
+
+
+def truth(value: Value) -> bool:
+    """A guard's condition."""
+    if type(value) is ndarray:
+        message = f"a guard needs one condition, but this has {describe_shape(value.shape)}"
+        hint = "use `f_irst`, `m_atch`, or `'& r_/` to make it one"
+        raise XetalError("not-a-scalar", message, hint=hint)
+    if type(value) not in (bool, int) or value not in (0, 1):
+        raise XetalError("not-a-bool", "a guard's condition must be 0 or 1")
+    return bool(value)

@@ -1,0 +1,98 @@
+"""The decorated spelling, and its translation to the ASCII that the scanner reads."""
+
+import re
+from bisect import bisect_right
+
+from xetal.runtime.errors import XetalError
+from xetal.runtime.source import Source, Span
+from xetal.syntax import strings
+
+UNDERLINE = "\u0332"
+GLYPHS = {
+    "_l": "⍺", "_r": "⍵", "_u": "▁", "[]": "⎕", ":=": "←", "->": "→", ";": "◆",
+    "-": "−", "*": "×", "/": "÷", "!=": "≠", "<=": "≤", ">=": "≥", "&": "∧", "|": "∨",
+    "|>": "▷", "$": "▹",
+}  # fmt: skip
+RAISED_LETTERS = dict(zip("abcdefghijklmnoprstuvwxyz", "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
+RAISED_DIGITS = dict(zip("0123456789-.", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻·", strict=True))
+LOWERED_DIGITS = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+
+_PLAIN = {
+    ord(glyph): plain
+    for table in (GLYPHS, RAISED_LETTERS, RAISED_DIGITS, LOWERED_DIGITS)
+    for plain, glyph in table.items()
+}
+_DECORATION = re.compile(
+    rf"""
+      (?P<string>{strings.LITERAL})
+    | (?P<copied>\#.* | (?<![A-Za-z0-9_])[rc]\#*"(?s:.*) | ".*)  # also strings that never end
+    | (?P<comment>⍝(?:│(?=[ \r\n]|\Z)|━━(?=[ ]))?).*
+    | (?P<underline>{UNDERLINE})
+    | (?P<raised>[{"".join(RAISED_LETTERS.values())}]+⁼?)
+    | (?P<axes>[₀-₉]+)
+    | (?P<exponent>[⁰¹²³⁴-⁹⁻][⁰¹²³⁴-⁹⁻·]*)
+    | (?P<glyph>[{"".join(GLYPHS.values())}])
+    """,
+    re.VERBOSE,
+)
+
+
+def to_ascii(source: Source) -> Source:
+    """The source in the ASCII spelling, with its places leading back to the text as written."""
+    if source.text.isascii():
+        return source
+    pieces: list[str] = []
+    # Where each piece starts in either spelling. Copied and translated pieces alternate.
+    plain_starts, written_starts = [0], [0]
+
+    def add(piece: str, written_end: int) -> None:
+        pieces.append(piece)
+        plain_starts.append(plain_starts[-1] + len(piece))
+        written_starts.append(written_end)
+
+    for match in _DECORATION.finditer(source.text):
+        kind = str(match.lastgroup)
+        span = Span(source, *match.span(kind))
+        translation = _translate(kind, span)
+        if translation != span.text:
+            add(source.text[written_starts[-1] : span.start], span.start)
+            add(translation, span.end)
+    pieces.append(source.text[written_starts[-1] :])
+
+    def written(offset: int) -> Span:
+        piece = bisect_right(plain_starts, offset) - 1
+        if piece % 2:
+            return Span(source, written_starts[piece], written_starts[piece + 1])
+        start = written_starts[piece] + offset - plain_starts[piece]
+        return Span(source, start, start + 1)
+
+    def origin(start: int, end: int) -> Span:
+        return written(start).to(written(max(start, end - 1)))
+
+    return source.derive("".join(pieces), origin, source.call)
+
+
+def _translate(kind: str, span: Span) -> str:
+    found, text = span.text, span.source.text
+    match kind:
+        case "string" if found.startswith("c") and not found.isascii():
+            code = span.source.derive(strings.value_of(found), lambda start, end: span, None)
+            plain = to_ascii(code).text
+            return found if plain == code.text else strings.with_value(found, plain)
+        case "string" | "copied":
+            return found
+        case "comment":
+            return "#" * len(found)
+        case "underline":
+            before = text[span.start - 1 : span.start]
+            if not re.fullmatch("[A-Za-z⍺⍵()]", before):
+                raise XetalError("bad-underline", "an underline goes under a letter", span)
+            return "" if before == "(" else "_"
+        case "raised" if found.endswith("⁼"):
+            return f'"{found[:-1].translate(_PLAIN)}:" '
+        case "raised":
+            if not re.fullmatch("[A-Za-z]", text[span.end : span.end + 1]):
+                message = "raised letters are a namespace, so a name must follow directly"
+                raise XetalError("bad-namespace", message, span)
+            return found.translate(_PLAIN) + ":"
+    return {"axes": "_", "exponent": "^"}.get(kind, "") + found.translate(_PLAIN)

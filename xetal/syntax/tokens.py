@@ -1,0 +1,49 @@
+"""Tokens, as the scanner makes them and the parser takes them."""
+
+from typing import Any
+
+from xetal.runtime.source import Source, Span
+from xetal.syntax import strings
+
+OPENERS = {"(": ")", "[": "]", "{": "}"}
+CLOSERS = frozenset(OPENERS.values())
+SEPARATORS = frozenset({"NEWLINE", ";"})
+NAMES = frozenset({"VARIABLE", "FUNCTION", "MACRO"})
+
+
+class Token:
+    """`kind` is a terminal of grammar.lark, or the text itself for punctuation.
+
+    `value` is the number of a NUMBER or EXPONENT, the text of a STRING, and the axis subscript of
+    a name, whose `text` leaves the subscript out.
+    """
+
+    __slots__ = ("kind", "span", "text", "type", "value")
+    type: str  # the kind as Lark calls it, set by the parser
+
+    def __init__(self, kind: str, text: str, span: Span, value: Any = None) -> None:
+        self.kind = kind
+        self.text = text
+        self.span = span
+        self.value = value
+
+
+def namespace_of(name: str) -> str:
+    """The prefix of a name with its colon, or nothing."""
+    return name[: name.find(":") + 1]
+
+
+def contents_of(string: Token) -> Source:
+    """The value of a string as source text, with its places leading into the literal."""
+    source, offset, _ = string.span
+
+    def origin(start: int, end: int) -> Span:
+        start, end = strings.offset_in(string.text, start), strings.offset_in(string.text, end)
+        return Span(source, offset + start, offset + end)
+
+    return source.derive(string.value, origin, string.span)
+
+
+def open_brackets(tokens: list[Token]) -> int:
+    """How many brackets are still open after these tokens."""
+    return sum((token.kind in OPENERS) - (token.kind in CLOSERS) for token in tokens)
