@@ -1,0 +1,96 @@
+"""A `.xtlm` file, whose macros are ordinary functions, run while another file is being loaded."""
+
+import io
+from dataclasses import replace
+from functools import cached_property
+
+from xetal.checker.notation import show_type
+from xetal.checker.program import Checker
+from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.types import (
+    CHAR,
+    UNIT,
+    MismatchError,
+    Type,
+    Var,
+    function_type,
+    substitute,
+    unify,
+    variables,
+)
+from xetal.compiler.translation import Compiler, Program
+from xetal.modules.contracts import read_contract
+from xetal.modules.system_macros import SYSTEM_MACROS
+from xetal.primitives.system.hooks import MacroCall
+from xetal.runtime.errors import XetalError, labelled
+from xetal.runtime.functions import apply_two
+from xetal.runtime.host import host, running
+from xetal.runtime.printing import text_of
+from xetal.runtime.values import Value, from_text
+from xetal.syntax.tree import Name
+
+
+class MacroLibrary:
+    def __init__(self, units: list[Unit]) -> None:
+        """`units` are the libraries that the file imports, and then the file."""
+        self._units = units
+        exported = units[-1].scope.names.items()
+        self._symbols = {name[2:]: symbol for name, symbol in exported if name.startswith("m:")}
+        self.names = list(self._symbols)
+        self._contracts = {}
+        for name, symbol in self._symbols.items():
+            assert symbol.binder
+            span = symbol.binder.span
+            if not name.endswith("<"):
+                raise XetalError("misdefined-macro", "a macro's name ends in `<`", span)
+            if name in (*SYSTEM_MACROS, "u_se<"):
+                raise XetalError("system-macro-redefined", f"`{name}` is a system macro", span)
+            self._contracts[name] = read_contract(span, self.names)
+
+    def run(self, name: str, call: MacroCall) -> str:
+        """The text of a call. The library starts afresh each time, so no state survives."""
+        if name not in self._symbols:
+            raise XetalError("not-exported", f"the library has no macro `{name}`", call.name.span)
+        self._contracts[name].check_call(call)
+        printed, macros = io.StringIO(), list[Value]()
+        sides = [None if it.kind == "@" else from_text(it.value) for it in (call.left, call.right)]
+        try:
+            with running(
+                replace(host(), output=printed, seed=0, macro_call=call, traps=[], journal=[])
+            ):
+                program = self._program
+                _check_types(self._symbols[name], call)
+                program(macros.append)
+                result = apply_two(macros[self.names.index(name)], *sides)
+                text = printed.getvalue() + text_of(result)
+        except XetalError as error:
+            if error._span and error._span.source.path != call.span.source.path:
+                labelled(error, call.span, "while expanding this")
+            raise
+        self._contracts[name].check_text(call, text)
+        return text
+
+    @cached_property
+    def _program(self) -> Program:
+        """Runs the library's bindings, and reports the value of each macro."""
+        uses = [
+            Name(it.binder.span, it.name, meaning=it) for it in self._symbols.values() if it.binder
+        ]
+        Checker().check(self._units)
+        statements = [statement for unit in self._units for statement in unit.statements]
+        return Compiler().compile([*statements, *uses])
+
+
+def _check_types(macro: Symbol, call: MacroCall) -> None:
+    type_ = substitute(macro.type, {var: Var(var.classes, 0) for var in variables(macro.type)})
+    left, right = (UNIT if side.kind == "@" else CHAR for side in (call.left, call.right))
+    wanted: dict[str, Type] = {
+        "bad-macro-argument": function_type(left, right, Var(0, 0)),
+        "macro-not-text": function_type(left, right, CHAR),
+    }
+    for code, expected in wanted.items():
+        try:
+            unify(expected, type_)
+        except MismatchError:
+            message = f"this call needs a macro of type `{show_type(wanted['macro-not-text'])}`"
+            raise XetalError(code, f"{message}, not `{show_type(macro.type)}`", call.span) from None

@@ -1,0 +1,189 @@
+"""Macro expansion: finds each call among a file's tokens, and puts its text in its place."""
+
+from collections.abc import Iterator
+from itertools import count
+from os.path import commonprefix
+
+from xetal.checker.symbols import Scope
+from xetal.modules.system_macros import SYSTEM_MACROS
+from xetal.primitives.system.hooks import MacroCall
+from xetal.runtime.errors import XetalError, with_place
+from xetal.runtime.source import Source, Span
+from xetal.syntax.reading import MAX_SOURCE
+from xetal.syntax.scanner import scan
+from xetal.syntax.spelling import to_ascii
+from xetal.syntax.tokens import (
+    CLOSERS,
+    NAMES,
+    OPENERS,
+    SEPARATORS,
+    Token,
+    contents_of,
+    namespace_of,
+)
+
+MAX_NESTING = 32
+MAX_CALLS = 20_000  # in the text of other macros: past this, doubling would take minutes to refuse
+
+_SIDES = ("STRING", "@")
+
+
+class Expander:
+    """Expands one file."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._serials = count(1)
+        self._size = self._nested_calls = 0
+
+    def expand(self, tokens: list[Token], depth: int = 0) -> list[Token]:
+        expanded: list[Token] = []
+        for part in self._parts(tokens):
+            if isinstance(part, Token):
+                expanded.append(part)
+                continue
+            inside = self.expand(self._result(part, depth)[1], depth + 1)
+            if not part.is_statement:
+                inside = [
+                    Token("(", "(", part.left.span),
+                    *inside,
+                    Token(")", ")", part.right.span),
+                ]
+            expanded += inside
+        return expanded
+
+    def expanded_text(self, text: str, tokens: list[Token], depth: int = 0) -> str:
+        """The same as text, for reading. `tokens` are those of `text`, which is ASCII."""
+        pieces, done = [], 0
+        for part in self._parts(tokens):
+            if isinstance(part, MacroCall):
+                inside = self.expanded_text(*self._result(part, depth), depth + 1)
+                pieces += [
+                    text[done : part.span.start],
+                    inside if part.is_statement else f"({inside})",
+                ]
+                done = part.span.end
+        return "".join([*pieces, text[done:]])
+
+    def _parts(self, tokens: list[Token]) -> Iterator[Token | MacroCall]:
+        """The tokens, with the three of each call as one."""
+        kinds = ["NEWLINE"] * 2 + [token.kind for token in tokens] + ["NEWLINE"] * 3
+        opened, index = ["{"], 0
+        while index < len(tokens):
+            token, (before, kind, name, right, after) = tokens[index], kinds[index + 1 : index + 6]
+            if kind == "MACRO":
+                yield self._definition(token, following=name, at_top=len(opened) == 1)
+            elif name == "MACRO" and kind in _SIDES and right in _SIDES:
+                if "STRING" in (before, after) or after == "MACRO":
+                    raise _bad_call(tokens[index + 1])
+                alone = before in (*SEPARATORS, "{", "->") and after in (*SEPARATORS, "}")
+                left, macro, argument = tokens[index : index + 3]
+                yield MacroCall(left, macro, argument, alone and opened[-1] == "{", self._serials)
+                index += 2
+            else:
+                if kind in OPENERS:
+                    opened.append(kind)
+                elif kind in CLOSERS and len(opened) > 1:
+                    opened.pop()
+                yield token
+            index += 1
+
+    def _definition(self, name: Token, following: str, at_top: bool) -> Token:
+        """A macro's name outside a call must be defining it. To the parser it is a function's."""
+        if following != ":=":
+            raise _bad_call(name)
+        if not (at_top and self._scope.kind == "macros" and name.text.startswith("m:")):
+            message = "a name that ends in `<` is a macro's, bound under `m:` in a .xtlm file"
+            raise XetalError("misdefined-macro", message, name.span)
+        return Token("FUNCTION", name.text, name.span, name.value)
+
+    def _result(self, call: MacroCall, depth: int) -> tuple[str, list[Token]]:
+        """The text that a call gives, in ASCII, and its tokens."""
+        if depth >= MAX_NESTING:
+            raise XetalError("macro-depth", f"macros nest more than {MAX_NESTING} deep", call.span)
+        try:
+            text = self._run(call)
+        except XetalError as error:
+            raise with_place(error, call.span) from None
+        self._size += len(text)
+        self._nested_calls += depth > 0
+        if self._size > MAX_SOURCE or self._nested_calls > MAX_CALLS:
+            limits = f"64 MiB of text, or {MAX_CALLS} calls made by other macros"
+            raise XetalError(
+                "too-large", f"this file's macros are past the limit of {limits}", call.span
+            )
+        source = to_ascii(_traced(text, call))
+        if alias := namespace_of(call.name.text):
+            source = _traced(_with_alias(source, alias), call)
+        tokens = scan(source)
+        for token in tokens:
+            if token.text == "u_se<":
+                raise XetalError("macro-import", "a macro's text may not import", call.span)
+        return source.text, tokens
+
+    def _run(self, call: MacroCall) -> str:
+        name, alias = call.name.text, namespace_of(call.name.text)
+        library = self._scope.imports.get(alias)
+        if library and library.macros:
+            text: str = library.macros.run(name.removeprefix(alias), call)
+            return text
+        if name in SYSTEM_MACROS:
+            return SYSTEM_MACROS[name].run(call)
+        from xetal.checker.suggestions import did_you_mean
+
+        imported = self._scope.imports.items()
+        known = [
+            prefix + macro for prefix, it in imported if it.macros for macro in it.macros.names
+        ]
+        hint = did_you_mean(name, [*SYSTEM_MACROS, *known])
+        raise XetalError("unknown-macro", f"there is no macro `{name}`", call.name.span, hint)
+
+
+def _bad_call(name: Token) -> XetalError:
+    message = "a macro is called with one string literal, or `@`, on each side"
+    return XetalError("bad-macro-call", message, name.span)
+
+
+def _with_alias(source: Source, alias: str) -> str:
+    """A macro's text, with the caller's alias for its library in place of `m:`."""
+    pieces, done = [], 0
+    for token in scan(source) if "m:" in source.text else ():
+        if token.kind in NAMES and token.text.startswith("m:"):
+            pieces += [source.text[done : token.span.start], alias]
+            done = token.span.start + 2
+    return "".join([*pieces, source.text[done:]])
+
+
+def _traced(text: str, call: MacroCall) -> Source:
+    """A macro's text, whose places lead into the arguments that it copied, or to the call."""
+
+    def origin(start: int, end: int) -> Span:
+        copies = [
+            (_shared_context(text, start, end, side.value, at), side, at)
+            for side in (call.left, call.right)
+            if side.kind == "STRING"
+            for at in _occurrences(text[start:end], side.value)
+        ]
+        if not copies:
+            return call.span
+        _, side, at = max(copies, key=lambda copy: copy[0])
+        return Span(contents_of(side), at, at + end - start)
+
+    return call.span.source.derive(text, origin, call.span)
+
+
+def _occurrences(part: str, whole: str) -> Iterator[int]:
+    at = whole.find(part)
+    for _ in range(1000):
+        if at < 0:
+            return
+        yield at
+        at = whole.find(part, at + 1)
+
+
+def _shared_context(text: str, start: int, end: int, argument: str, at: int) -> int:
+    """How far the two texts agree on either side of a part that they share."""
+    reach, past = 400, at + end - start
+    after = commonprefix([text[end : end + reach], argument[past : past + reach]])
+    before = commonprefix([text[:start][: -reach - 1 : -1], argument[:at][: -reach - 1 : -1]])
+    return len(before) + len(after)
