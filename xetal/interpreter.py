@@ -1,18 +1,19 @@
 """A growing program: the one evaluator, which every front end drives."""
 
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from xetal.checker.lint import is_allowed
 from xetal.checker.program import Checker, type_listing
 from xetal.checker.symbols import FileKind, Scope, Unit
 from xetal.compiler import OptimisingCompiler
 from xetal.compiler.translation import Compiler
-from xetal.modules.loader import Loader
+from xetal.modules.loader import Loader, kind_of
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import Host, running
 from xetal.runtime.printing import show
+from xetal.runtime.report import complain
 from xetal.runtime.source import Source
 from xetal.runtime.values import Value
 
@@ -31,6 +32,8 @@ class Interpreter:
         self.scope = Scope()
         self.checker = Checker()
         self.warnings: list[XetalError] = []  # those of the last input that passed the checker
+        self._warnings_if_sound: list[XetalError] = []
+        self._attempts = 0  # more than one when Python code that a program called calls back
         self._libraries: dict[object, Any] = {}
 
     def run(self, source: Source, growing: bool = False, report: Report = show) -> Unit:
@@ -39,6 +42,21 @@ class Interpreter:
             units = self.check(source, growing)
             self.execute(units, report)
         return units[-1]
+
+    def run_file(self, source: Source, kind: FileKind | None = None) -> None:
+        """Run a program, or list the types of a library, and then report the warnings."""
+        kind = kind or kind_of(source)
+        try:
+            if kind == "program":
+                self.run(source)
+            else:
+                self.host.print("\n".join(self.types(source, kind=kind)))
+        finally:
+            self.report_warnings()
+
+    def report_warnings(self) -> None:
+        for warning in self.warnings:
+            complain(warning, "warning")
 
     def types(self, source: Source, growing: bool = False, kind: FileKind = "program") -> list[str]:
         """The type of each statement. Nothing is run or kept."""
@@ -59,7 +77,7 @@ class Interpreter:
         self.scope, self._libraries = scope.copy(), dict(libraries)
         restore_types, seed, outer_journal = self.checker.checkpoint(), host.seed, host.journal
         host.journal = []
-        succeeded = False
+        succeeded, self._attempts = False, self._attempts + 1
         try:
             with running(host):
                 yield
@@ -75,17 +93,27 @@ class Interpreter:
                 restore_types()
                 for cell, value in reversed(host.journal):
                     cell.value = value
+            self._attempts -= 1
+            outer_journal += host.journal if self._attempts else []
             host.journal.clear()
             host.journal = outer_journal
 
     def check(self, source: Source, growing: bool = False) -> list[Unit]:
         """The libraries that an input newly needs, and then the input, all ready to run."""
+        units = self.load(source, growing)
+        self.verify(units)
+        return units
+
+    def load(self, source: Source, growing: bool = False) -> list[Unit]:
         self.warnings, loader = [], Loader(self._libraries)
         loader.load(source, self.scope, growing)
-        if not self.untyped:
-            self.checker.check(loader.units)
-        self.warnings = [warning for warning in loader.warnings if not _is_allowed(warning)]
+        self._warnings_if_sound = loader.warnings
         return loader.units
+
+    def verify(self, units: list[Unit]) -> None:
+        if not self.untyped:
+            self.checker.check(units)
+        self.warnings = [each for each in self._warnings_if_sound if not is_allowed(each)]
 
     def execute(self, units: list[Unit], report: Report, compiler: Compiler | None = None) -> None:
         if self.untyped:
@@ -94,17 +122,3 @@ class Interpreter:
             compiler = Untyped()
         statements = [statement for unit in units for statement in unit.statements]
         (compiler or OptimisingCompiler()).compile(statements)(report)
-
-
-def _is_allowed(warning: XetalError) -> bool:
-    """Whether a `# lint: allow CODE` comment on or above its line silences the warning."""
-    assert warning._span
-    span = warning._span.written()
-    allows = rf": *allow\b.*\b{warning.code}\b"
-    lines = span.source.text.split("\n")[: span.line]
-    if re.search(f"[#⍝] *lint-file{allows}", span.source.text):
-        return True
-    # A statement goes on in the lines that are indented under it.
-    start = max((at for at, line in enumerate(lines) if line[:1].strip()), default=0)
-    above = [line for line in lines[max(start - 1, 0) : -1] if line.lstrip().startswith(("#", "⍝"))]
-    return any(re.search(f"[#⍝] *lint{allows}", line) for line in [*above, lines[-1]])

@@ -106,6 +106,11 @@ def substitute(type_: Type, mapping: dict[Var, Type]) -> Type:
     return Con(type_.name, tuple([substitute(part, mapping) for part in type_.parts]))
 
 
+def renewed(type_: Type, generic: list[Var]) -> Type:
+    """The type with new variables for these, to be unified outside any program."""
+    return substitute(type_, {var: Var(var.classes, 0) for var in generic})
+
+
 def unify(expected: Type, found: Type) -> None:
     expected, found = resolve(expected), resolve(found)
     if expected is found:

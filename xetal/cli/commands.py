@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
+from xetal.checker.symbols import FileKind
 from xetal.cli.options import interpreter_from, source_from
 from xetal.modules.loader import kind_of
 from xetal.runtime.errors import XetalError
-from xetal.runtime.report import complain
 from xetal.runtime.source import Source
 from xetal.syntax.scanner import scan
 from xetal.syntax.spelling import to_ascii
@@ -15,17 +15,20 @@ from xetal.syntax.spelling import to_ascii
 def run(options: Namespace) -> None:
     """check and run a program; for a library, print its types"""
     source = source_from(options)
-    (_execute if kind_of(source) == "program" else _list_types)(options, source)
+    _execute(options, source, kind_of(source))
 
 
 def evaluate(options: Namespace) -> None:
     """check and run, always as a program"""
-    _execute(options, source_from(options))
+    _execute(options, source_from(options), "program")
 
 
 def types(options: Namespace) -> None:
     """print the type of each statement, and run nothing"""
-    _list_types(options, source_from(options))
+    source = source_from(options)
+    interpreter = interpreter_from(options, source)
+    _print_text("\n".join(interpreter.types(source, kind=kind_of(source))))
+    interpreter.report_warnings()
 
 
 def render(options: Namespace) -> None:
@@ -77,25 +80,14 @@ COMMANDS = {
 }
 
 
-def _execute(options: Namespace, source: Source) -> None:
+def _execute(options: Namespace, source: Source, kind: FileKind) -> None:
     interpreter = interpreter_from(options, source)
-    if options.echo:
+    if options.echo and kind == "program":
         from xetal.cli.echo import run_echoing
 
         run_echoing(interpreter, source)
-        return
-    try:
-        interpreter.run(source)
-    finally:
-        for warning in interpreter.warnings:
-            complain(warning, "warning")
-
-
-def _list_types(options: Namespace, source: Source) -> None:
-    interpreter = interpreter_from(options, source)
-    _print_text("\n".join(interpreter.types(source, kind=kind_of(source))))
-    for warning in interpreter.warnings:
-        complain(warning, "warning")
+    else:
+        interpreter.run_file(source, kind)
 
 
 def _print_text(text: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from xetal.interpreter import Interpreter
 from xetal.runtime.errors import XetalError
-from xetal.runtime.report import complain, report, wants_color
+from xetal.runtime.report import report, wants_color
 from xetal.runtime.source import Source, Span
 from xetal.syntax.drawing import decorate, is_unfinished, tolerant_ascii
 
@@ -21,8 +21,7 @@ def run_echoing(interpreter: Interpreter, source: Source) -> None:
         except XetalError as error:
             print(report(error, color=color))
             failures += 1
-        for warning in interpreter.warnings:
-            complain(warning, "warning")
+        interpreter.report_warnings()
     if failures:
         raise XetalError("failed", f"{failures} of the statements in {source.name} failed")
 

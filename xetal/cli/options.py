@@ -101,5 +101,5 @@ def interpreter_from(options: Namespace, source: Source | None = None) -> Interp
     host.arguments, host.cfg, host.draw = options.arguments, options.cfg, options.draw
     host.input = None if options.events is None else iter(options.events)
     if source and source.path:
-        host.program, host.picture_stem = source.path, source.path.stem
+        host.set_program(source.path)
     return Interpreter(host, options.untyped)

@@ -14,7 +14,7 @@ from xetal.checker.types import (
     Type,
     Var,
     function_type,
-    substitute,
+    renewed,
     unify,
     variables,
 )
@@ -82,7 +82,7 @@ class MacroLibrary:
 
 
 def _check_types(macro: Symbol, call: MacroCall) -> None:
-    type_ = substitute(macro.type, {var: Var(var.classes, 0) for var in variables(macro.type)})
+    type_ = renewed(macro.type, variables(macro.type))
     left, right = (UNIT if side.kind == "@" else CHAR for side in (call.left, call.right))
     wanted: dict[str, Type] = {
         "bad-macro-argument": function_type(left, right, Var(0, 0)),

@@ -40,6 +40,14 @@ class XetalError(Exception):
     def column(self) -> int | None:
         return self._span.written().column if self._span else None
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (
+            self.code,
+            self.message,
+            self._span and self._span.written(),
+            self._hint,
+        )
+
     def __str__(self) -> str:
         from xetal.runtime.report import report
 

@@ -45,6 +45,9 @@ class Host:
     macro_call: Any = None  # set while a macro is running
     journal: list[tuple[Cell, Value]] = field(default_factory=list)  # old values of `!` variables
 
+    def set_program(self, file: Path) -> None:
+        self.program, self.picture_stem = file, file.stem
+
     def print(self, text: str) -> None:
         print(text, file=self.output)
 

@@ -50,7 +50,7 @@ def shades(scale: str, numbers: Array) -> Array:
     along = along * (len(stops) - 1)
     before = along.astype(int).clip(max=len(stops) - 2)
     mixed = stops[before] + (stops[before + 1] - stops[before]) * (along - before)[..., None]
-    return np.floor(mixed + 0.5).astype(np.uint8)
+    return np.asarray(mixed + 0.5, np.uint8)
 
 
 def _document(width: int, height: int, frames: list[list[str]], overlay: list[str]) -> Array:

@@ -1,0 +1,1 @@
+"""The Python interface: sessions, and values on their way in and out."""

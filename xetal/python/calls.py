@@ -1,0 +1,104 @@
+"""Calls across the border: X_eTaL functions as Python callables, and the reverse."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from xetal.checker.notation import parse_signature, show_type
+from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.types import GENERIC, Type, is_a, renewed, spine, variables
+from xetal.interpreter import Interpreter
+from xetal.primitives.record import Builtin
+from xetal.python.conversion import copied, fitted, from_python, to_python
+from xetal.runtime.errors import XetalError
+from xetal.runtime.functions import Function, apply
+from xetal.runtime.host import Cell
+from xetal.runtime.source import Source, Span
+from xetal.runtime.values import Value
+from xetal.syntax.tree import Apply, Name, Node
+
+
+def symbol_of(name: str, value: Value, type_: Type) -> Symbol:
+    generic = [var for var in variables(type_) if var.level == GENERIC]
+    return Symbol(name, cell=Cell(value), type=type_, generic=generic)
+
+
+def exported(interpreter: Interpreter, value: Value, type_: Type) -> Any:
+    def wrap(function: Function, its_type: Type) -> XetalFunction:
+        return XetalFunction(interpreter, symbol_of("the function", function, its_type))
+
+    return to_python(value, type_, wrap)
+
+
+class XetalFunction:
+    """An X_eTaL function. It takes its operands first, then its left argument, then its right."""
+
+    def __init__(self, interpreter: Interpreter, meaning: Symbol | Builtin) -> None:
+        self._interpreter = interpreter
+        self._meaning = meaning
+        self._instances: dict[tuple[object, ...], tuple[list[Value], Type]] = {}
+
+    def __repr__(self) -> str:
+        meaning = self._meaning
+        type_ = meaning.signature if isinstance(meaning, Builtin) else show_type(meaning.type)
+        return f"<xetal {meaning.name} : {type_}>"
+
+    def __call__(self, *arguments: Any) -> Any:
+        with self._interpreter.attempt():
+            given = [self._argument(argument) for argument in arguments or [None]]
+            key = tuple(it if type_ is None else show_type(type_) for it, type_ in given)
+            functions, result_type = self._instances.get(key) or self._instance(given)
+            result, operands = functions[0], iter(functions[1:])
+            outlives = "->" in show_type(result_type)  # a closure may hold on to its arguments
+            for value, type_ in given:
+                value = next(operands) if type_ is None else copied(value) if outlives else value
+                result = apply(result, value)
+            for cell, _ in self._interpreter.host.journal:  # and so may a `!` variable
+                cell.value = copied(cell.value)
+            self._instances[key] = functions, result_type
+            return exported(self._interpreter, result, result_type)
+
+    def _argument(self, thing: Any) -> tuple[Any, Type | None]:
+        """A value and its type, or else a function, whose type this call will decide."""
+        if not isinstance(thing, XetalFunction):
+            return from_python(thing)
+        if thing._interpreter is not self._interpreter:
+            raise TypeError("this function belongs to another session")
+        return thing, None
+
+    def _instance(self, given: list[tuple[Any, Type | None]]) -> tuple[list[Value], Type]:
+        """Check a call, and compile this function, and those among its arguments, for it."""
+        source = Source("<python>", self._meaning.name)
+        name = partial(Name, Span(source, 0, len(source.text)))
+        call: Node = name(source.text, meaning=self._meaning)
+        functions = [call]
+        for value, type_ in given:
+            meaning = value._meaning if type_ is None else symbol_of("", None, type_)
+            argument = name("an argument", meaning=meaning)
+            functions += [argument] if type_ is None else []
+            call = Apply(call.span, call, [argument])
+        values: list[Value] = []
+        self._interpreter.checker.check([Unit(source, [call], self._interpreter.scope)])
+        self._interpreter.execute([Unit(source, functions, self._interpreter.scope)], values.append)
+        return values, call.type
+
+
+def imported(
+    interpreter: Interpreter, name: str, signature: str, function: Callable[..., Any]
+) -> Symbol:
+    """A Python function as a definition. What it returns is held to its signature."""
+    type_ = parse_signature(signature)
+    *parameters, result = spine(type_)
+    if not parameters or not set(variables(result)) <= set(variables(*parameters)):
+        rule = "a function's, with each variable of its result in an argument too"
+        raise XetalError("bad-type", f"`{signature}` will not do: the type must be {rule}")
+
+    def call(*arguments: Value) -> Value:
+        *wanted, returns = spine(renewed(type_, variables(type_)))
+        things = [exported(interpreter, *pair) for pair in zip(arguments, wanted, strict=True)]
+        for thing, parameter in zip(things, wanted, strict=True):
+            if variables(parameter) and not is_a(parameter, "->"):  # it decides the result's type
+                fitted(*from_python(thing), parameter, f"an argument of `{name}`")
+        return copied(fitted(*from_python(function(*things)), returns, f"the result of `{name}`"))
+
+    return symbol_of(name, Function(call, len(parameters)), type_)
