@@ -1,0 +1,1 @@
+"""The REPL: a front end that feeds the interpreter one input at a time."""
