@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from xetal.checker.symbols import Symbol
 from xetal.checker.types import NUM, TRUTHY, Type, Var, resolve
 from xetal.compiler.writer import Block, Operand
+from xetal.primitives.record import Builtin
 from xetal.runtime.values import CHAR, FLOAT, INT, OBJECT
-from xetal.syntax.tree import Lambda, Name, Node, Parameter
+from xetal.syntax.tree import Apply, Lambda, Name, Node, Parameter
 
 _DTYPES = {"Int": INT, "Bool": INT, "Float": FLOAT, "Char": CHAR}
 _MAX_PARAMETERS = 16  # Python makes calls with many more through C, where recursion must not go
@@ -53,6 +54,14 @@ class Definition:
 
     def context_for(self, floats: frozenset[Var]) -> Context:
         return Context(self.context.variables, self.context.floats | floats)
+
+
+def scalar_of(node: Apply) -> Any:
+    """The Scalar, if the node applies a scalar built-in to all its arguments."""
+    match node.function:
+        case Name(meaning=Builtin() as record) if record.arity == len(node.arguments):
+            return record.scalar
+    return None
 
 
 class Uncurried(NamedTuple):

@@ -188,14 +188,16 @@ class Compiler:
         )
 
     def strand(self, node: Strand) -> Operand:
-        literals = [item for item in node.items if isinstance(item, Literal)]
-        if len(literals) < len(node.items):
-            items = self.code.compute(node.span, "R = (ALL,)", ALL=self.from_right(node.items))
-            return self.code.call(node.span, from_items, items, self.code.constant((-1,)))
-        if isinstance(literals[0].value, str):
-            return self.code.constant(boxes([self.literal(item) for item in literals]))
-        dtype = FLOAT if self.context.is_float(node.type) else None
-        return self.code.constant(np.array([item.value for item in literals], dtype))
+        if is_ready(node):
+            return self.code.constant(self.literal_strand(node))
+        items = self.code.compute(node.span, "R = (ALL,)", ALL=self.from_right(node.items))
+        return self.code.call(node.span, from_items, items, self.code.constant((-1,)))
+
+    def literal_strand(self, node: Strand) -> Value:
+        values = [item.value for item in node.items if isinstance(item, Literal)]
+        if isinstance(values[0], str):
+            return boxes([from_text(str(text)) for text in values])
+        return np.array(values, FLOAT if self.context.is_float(node.type) else None)
 
     def name(self, node: Name) -> Operand:
         code, meaning = self.code, node.meaning

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from xetal.primitives.arguments import as_ints, count_of
+from xetal.primitives.kernels import BLOCK
 from xetal.primitives.products import inner
 from xetal.primitives.quick_folds import float_sum
 from xetal.primitives.record import BUILTINS, Table
+from xetal.primitives.scalar import wants_exact
 from xetal.primitives.structure import numbers_from_one, spread, tally
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import (
@@ -25,6 +27,8 @@ from xetal.runtime.values import (
 
 EXPORTS = Table()
 export = EXPORTS.define
+
+_UNDERFLOW = -746.0  # below this, exp is 0.0
 
 # Formulas go through the built-ins, which check shapes and round as the language specifies.
 add, subtract, multiply, divide, maximum, minimum, exp, log, equal = (
@@ -106,8 +110,18 @@ def softmax(x: Value) -> Value:
     >> nn:s_oftmax 3 3
     0.5 0.5
     """
-    weights = exp(_below_largest("s_oftmax", x))
-    return as_value((weights / _row_sums(weights)).reshape(shape_of(x)))
+    rows = _rows("s_oftmax", _floats(x))
+    if wants_exact(rows.size):
+        weights = exp(_below_largest("s_oftmax", rows))
+        return as_value((weights / _row_sums(weights)).reshape(shape_of(x)))
+    rows = rows.reshape(-1, rows.shape[-1])
+    weights, step = np.zeros(rows.shape), max(BLOCK // rows.shape[1], 1)
+    for start in range(0, len(rows), step):  # a few rows at a time stay in the cache
+        shifted = _below_largest("s_oftmax", rows[start : start + step])
+        some = weights[start : start + step]
+        np.exp(shifted, out=some, where=~(shifted < _UNDERFLOW))  # masked scores are slow in exp
+        some /= _row_sums(some)
+    return weights.reshape(x.shape)
 
 
 @export("l_ogSoftmax", "Float -> Float")

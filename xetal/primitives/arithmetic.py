@@ -15,6 +15,7 @@ from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array, Value
 _DYADIC = "Num a => a -> a -> a"
 _ROUNDING_LIMIT = 9.0e18
 _EXPONENT_LIMIT = 2**32
+_MANY = 1024  # items, from which several quick passes beat one slow one
 
 
 def _fitted(name: str, number: Value) -> Value:
@@ -93,9 +94,18 @@ def floor_divide(x: int, y: int) -> int:
     return x // y
 
 
-@scalar(
-    "m_od", "Int -> Int -> Int", bulk=np.remainder, doubtful=_undividable, growth=lambda x, y: y
-)
+def _remainders(x: Value, y: Value) -> Any:
+    """NumPy divides by one number quickly, but takes its remainders one division at a time."""
+    if type(y) is not int or y < 1 or x.size < _MANY:
+        return np.remainder(x, y)
+    if not y & (y - 1):
+        return x & (y - 1)
+    multiples = x // y
+    multiples *= y
+    return np.subtract(x, multiples, out=multiples)
+
+
+@scalar("m_od", "Int -> Int -> Int", bulk=_remainders, doubtful=_undividable, growth=lambda x, y: y)
 def modulo(x: int, y: int) -> int:
     """The remainder, with the sign of the right argument.
 
@@ -149,7 +159,17 @@ def power(x: Value, y: Value) -> Value:
 
 def _choosing(prefers: np.ufunc, extreme: np.ufunc) -> Callable[[Value, Value], Any]:
     """NumPy's own maximum and minimum treat NaN and -0.0 differently from the language's."""
-    return lambda x, y: np.where(prefers(x, y), x, y) if is_float(x) else extreme(x, y)
+
+    def choose(x: Value, y: Value) -> Any:
+        if is_float(x) and max(np.size(x), np.size(y)) < _MANY:
+            return np.where(prefers(x, y), x, y)
+        chosen = extreme(x, y)
+        if is_float(x):
+            np.copyto(chosen, x, where=x == y)
+            np.copyto(chosen, y, where=x != x)
+        return chosen
+
+    return choose
 
 
 @scalar("m_ax", _DYADIC, bulk=_choosing(np.greater_equal, np.maximum), growth=max)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.primitives.arguments import count_of
+from xetal.primitives.at_once import at_once
 from xetal.primitives.boxes import mixed
 from xetal.primitives.record import builtin, builtin_name
 from xetal.primitives.structure import spread
@@ -48,6 +49,8 @@ def each(f: Value, x: Value) -> Value:
         return Function(_each_pair, 1, (f, x))
     if 0 in shape_of(x):
         return x
+    if (quick := at_once(f, [x], shape_of(x))) is not None:
+        return quick
     call, results = monadic(f), []
     for item in items_of(x):
         results.append(call(item))
@@ -58,6 +61,8 @@ def _each_pair(f: Value, x: Value, y: Value) -> Value:
     shape = paired_shape("e_ach", x, y)
     if 0 in shape:
         return np.empty(shape, as_array(x).dtype)
+    if (quick := at_once(f, [x, y], shape)) is not None:
+        return quick
     lefts, rights = (items_of(side) * (1 if shape_of(side) else prod(shape)) for side in (x, y))
     call, results = dyadic(f), []
     for left, right in zip(lefts, rights, strict=True):
@@ -100,6 +105,9 @@ def table(f: Value, x: Value, y: Value) -> Value:
         return np.empty(shape, down.dtype)
     if (name := builtin_name(f)) in ("l_eft", "r_ight"):
         return as_value(spread(down if name == "l_eft" else as_array(y), shape))
+    across = as_array(y).reshape((1,) * len(shape_of(x)) + shape_of(y))
+    if (quick := at_once(f, [down, across], shape)) is not None:
+        return quick
     rights, results = items_of(y), []
     for left in items_of(x):
         call = monadic(apply(f, left))

@@ -17,6 +17,8 @@ from xetal.runtime.values import (
     shape_mismatch,
 )
 
+_MANY = 1024  # keys, from which the methods with more steps are the quicker
+
 
 def _keys(cells: Array) -> Array:
     """A vector that compares as the cells do. For boxes, it only keeps which are equal."""
@@ -37,14 +39,44 @@ def _keys(cells: Array) -> Array:
 
 def _order(keys: Array) -> Array:
     """The indices that sort keys, with ties in their first order."""
-    return keys.argsort(kind="stable")
+    if len(keys) < _MANY:
+        return keys.argsort(kind="stable")
+    bits = len(keys).bit_length()
+    if keys.dtype == FLOAT or (int(keys.max()) - int(keys.min())) >> (63 - bits):
+        keys = _ranks(keys)
+    # Sorting values is much quicker than sorting indices, so each index rides in the low bits.
+    packed: Array = (keys - keys.min()) << bits | np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def _ranks(keys: Array) -> Array:
+    """Small Ints in the same order. Every NaN comes last, and they tie."""
+    order = keys.argsort()
+    ascending, ranks = keys[order], np.zeros(len(keys), INT)
+    ranks[order[1:]] = ((ascending[1:] != ascending[:-1]) & (ascending == ascending)[:-1]).cumsum()
+    return ranks
 
 
 def _first_places(keys: Array, wanted: Array) -> Array:
     """The index of the first key equal to each wanted one, or else the number of keys."""
+    if len(wanted) == 1:
+        found = keys == wanted
+        return np.array([found.argmax() if found.any() else len(keys)])
+    if keys.dtype == INT and len(wanted) >= _MANY:
+        low, high = min(int(keys.min()), int(wanted.min())), max(int(keys.max()), int(wanted.max()))
+        if high - low < 4 * (len(keys) + len(wanted)):  # a table of every value is small enough
+            table = np.full(high - low + 1, len(keys))
+            table[keys[::-1] - low] = np.arange(len(keys))[::-1]
+            return table.take(wanted - low)
     order = _order(keys)
-    places = order[keys[order].searchsorted(wanted).clip(max=len(keys) - 1)]
-    return np.where(keys[places] == wanted, places, len(keys))
+    # A search in order stays in the cache.
+    turns = _order(wanted) if len(keys) >= _MANY else np.arange(len(wanted))
+    ascending, asked, places = keys[order], wanted[turns], np.empty(len(wanted), INT)
+    nearest = ascending.searchsorted(asked).clip(max=len(keys) - 1)
+    places[turns] = np.where(ascending[nearest] == asked, order[nearest], len(keys))
+    return places
 
 
 def _find(cells: Array, wanted: Array) -> Array:

@@ -17,6 +17,7 @@ from xetal.runtime.values import (
     FLOAT,
     INT,
     MAX_INT,
+    MAX_ITEMS,
     Array,
     Value,
     as_array,
@@ -39,10 +40,13 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
     >> 1 2 3 '+ '* i_nner 4 5 6
     32
     """
+    pair, combine = scalar_name(g), scalar_name(f)
     if type(x) is not ndarray or type(y) is not ndarray:
         x, y = as_array(x), as_array(y)
         length = x.shape[-1] if x.ndim else len(y) if y.ndim else 1
         x, y = (side if side.ndim else np.broadcast_to(side, length) for side in (x, y))
+    elif pair == "*" and combine == "+" and _is_one_blas_call(x, y):
+        return x.dot(y)
     length = len(y)
     if x.shape[-1] != length:
         hint = "the last axis on the left must be as long as the first on the right"
@@ -53,7 +57,6 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
     if not prod(shape):
         return np.empty(shape, x.dtype if dtype is None else dtype)
     rows, columns = x.reshape(-1, length), y.reshape(length, -1)
-    pair, combine = scalar_name(g), scalar_name(f)
     if (pair, combine) == ("*", "+") and (product := _matrix_product(rows, columns)) is not None:
         return as_value(product.reshape(shape))
     if _order_free(pair, combine):
@@ -64,6 +67,12 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
         for down in downs:
             results.append(fold(call_f, [call_g(a, b) for a, b in zip(across, down, strict=True)]))
     return gathered("i_nner", results, shape)
+
+
+def _is_one_blas_call(x: Array, y: Array) -> bool:
+    """The commonest case, told quickly: Float matrices that fit, far from every limit."""
+    fits = x.ndim == y.ndim == 2 and x.dtype is FLOAT and x.shape[1] == len(y)
+    return fits and 0 < x.size * y.size <= MAX_ITEMS and not wants_exact(x.size, y.size)
 
 
 def _order_free(pair: str | None, combine: str | None) -> bool:

@@ -2,14 +2,21 @@
 
 import numpy as np
 from numpy import ndarray
-from numpy.lib.stride_tricks import as_strided
 
 from xetal.primitives.arguments import as_ints, limit_rank
 from xetal.primitives.axes import Axes, check_axes
 from xetal.primitives.record import BUILTINS, builtin
 from xetal.primitives.structure import spread
 from xetal.runtime.errors import XetalError
-from xetal.runtime.values import Array, Value, as_array, checked_shape, describe_shape, shape_of
+from xetal.runtime.values import (
+    OBJECT,
+    Array,
+    Value,
+    as_array,
+    checked_shape,
+    describe_shape,
+    shape_of,
+)
 
 
 @builtin("r_ev", "a -> a")
@@ -53,7 +60,8 @@ def _rotations(amounts: Array, x: Array, axes: list[int]) -> Array:
         return spread(x, shape)
     first, last = amounts.item(0), amounts.item(-1)
     step = 1 if first <= last else -1
-    if abs(last - first) < len(amounts) and amounts.tolist() == [*range(first, last + step, step)]:
+    run = range(first, last + step, step)[: len(amounts) + 1]
+    if x.dtype != OBJECT and amounts.tolist() == list(run):
         windows = _windows(min(first, last), len(amounts), x, axes)
         return windows[(slice(None, None, step),) * len(axes)]
     for added, axis in enumerate(reversed(axes)):
@@ -71,7 +79,7 @@ def _windows(least: int, count: int, x: Array, axes: list[int]) -> Array:
         start = least % length
         padded = padded.take(np.arange(start, start + length + count - 1) % length, axis)
     strides = (*(padded.strides[axis] for axis in axes), *padded.strides)
-    return as_strided(padded, (count,) * len(axes) + x.shape, strides)
+    return ndarray((count,) * len(axes) + x.shape, x.dtype, padded, strides=strides)
 
 
 @builtin("o_\\", "a -> a")

@@ -115,6 +115,9 @@ def magnitude(ints: Value) -> int:
         return abs(int(ints))
     if ints.dtype == BOOL:
         return 1
+    whole = ints.base  # a view that repeats items is measured by what it views
+    if type(whole) is ndarray and whole.size < ints.size and whole.dtype == ints.dtype:
+        return magnitude(whole)
     if ints.size < 2048:  # argmax starts up several times faster than max
         return int(max(ints.item(ints.argmax()), -ints.item(ints.argmin())))
     return max(int(ints.max()), -int(ints.min()))

@@ -1,0 +1,52 @@
+"""Optimisation: inside functions, common arithmetic is Python's own operators, not a call."""
+
+from xetal.compiler.instances import scalar_of
+from xetal.compiler.translation import Callee, Compiler
+from xetal.compiler.writer import Operand
+from xetal.primitives.scalar import overflow
+from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT
+from xetal.syntax.tree import Apply
+
+_FITS = f"\nif R > {MAX_INT} or R < {MIN_INT}: raise OVERFLOW(NAME)"
+
+# On scalars A and B. F, the built-in, is called for whatever might be an error.
+_ON_NUMBERS = {
+    **{name: f"R = A {name} B" for name in ("<", ">", "<=", ">=", "!=")},
+    "=": "R = A == B",
+    "m_ax": "R = A if A >= B else B",
+    "m_in": "R = A if A <= B else B",
+}
+_ON_FLOATS = _ON_NUMBERS | {"/": "R = A / B if B else F(A, B)"}
+_ON_INTS = _ON_NUMBERS | {
+    **{name: f"R = A {name} B{_FITS}" for name in "+-*"},
+    "d_iv": "R = A // B if B > 0 else F(A, B)",
+    "m_od": "R = A % B if B > 0 else F(A, B)",
+}
+_SHAPES_AGREE = "if type(A) is ndarray is type(B) and A.shape != B.shape: F(A, B)\n"
+
+
+class Inlining(Compiler):
+    def call_known(self, node: Apply, callee: Callee, arguments: list[Operand]) -> Operand:
+        function, scalar = scalar_of(node), all(argument.scalar for argument in arguments)
+        if not function:
+            return super().call_known(node, callee, arguments)
+        holes = dict(zip("AB", arguments, strict=False))
+        template = self._template(function.name, node, holes) if self.in_function else None
+        holes["F"] = self.code.constant(function.item) if scalar else callee.code
+        holes |= {
+            "OVERFLOW": self.code.constant(overflow),
+            "NAME": self.code.constant(function.name),
+        }
+        plain = "R = F(A, B)" if len(arguments) == 2 else "R = F(A)"
+        return self.code.compute(node.span, template or plain, scalar, **holes)
+
+    def _template(self, name: str, node: Apply, holes: dict[str, Operand]) -> str | None:
+        dtype = self.context.dtype(node.arguments[0].type)
+        unknown = [hole for hole, operand in holes.items() if not operand.scalar]
+        if dtype is FLOAT and name in "+-*":  # NumPy's operators are right for arrays too
+            return (_SHAPES_AGREE if len(unknown) == 2 else "") + f"R = A {name} B"
+        on_scalars = (_ON_FLOATS if dtype is FLOAT else _ON_INTS if dtype is INT else {}).get(name)
+        if not (on_scalars and unknown):
+            return on_scalars
+        has_array = " or ".join(f"type({hole}) is ndarray" for hole in unknown)
+        return f"if {has_array}: R = F(A, B)\nelse:\n " + on_scalars.replace("\n", "\n ")
