@@ -31,6 +31,24 @@ def types(options: Namespace) -> None:
     interpreter.report_warnings()
 
 
+def repl(options: Namespace) -> None:
+    """open the REPL"""
+    from xetal.repl.loop import run_repl
+
+    run_repl(interpreter_from(options), options.load)
+
+
+def explain(options: Namespace) -> None:
+    """show how each statement is read, and its steps in the order they run"""
+    from xetal.repl import explaining
+
+    source = source_from(options)
+    interpreter = interpreter_from(options, source)
+    if options.load:
+        explaining.load_quietly(interpreter, options.load)
+    explaining.explain(interpreter, source)
+
+
 def render(options: Namespace) -> None:
     """print a program in the decorated spelling"""
     from xetal.syntax.drawing import decorate
@@ -69,14 +87,26 @@ def examples(options: Namespace) -> None:
     copy_examples(Path(options.file))
 
 
+def kernel(options: Namespace) -> None:
+    """`kernel install` adds X_eTaL to Jupyter's kernels"""
+    from xetal.jupyter.installation import install_kernel
+
+    if options.file != "install":
+        raise XetalError("bad-command", "this command is written `xetal kernel install`")
+    print(f"Installed the X_eTaL kernel in {install_kernel()}")
+
+
 COMMANDS = {
     "run": run,
     "eval": evaluate,
+    "repl": repl,
     "type": types,
+    "explain": explain,
     "render": render,
     "expand": expand,
     "doc": doc,
     "examples": examples,
+    "kernel": kernel,
 }
 
 

@@ -33,6 +33,7 @@ def _parser(commands: dict[str, str]) -> argparse.ArgumentParser:
     add("words", nargs="*", help=argparse.SUPPRESS)
     add("-V", "--version", action="version", version=f"xetal {__version__}")
     add("-e", "--expr", metavar="TEXT", help="take the program from TEXT, not from a file")
+    add("-i", dest="load", metavar="FILE", type=Path, help="with repl or explain: run FILE first")
     add("--seed", metavar="N", type=_seed, help="make r_oll! repeatable (or set XETAL_SEED)")
     switch("--exact", help="give Floats to the last bit at every size, more slowly")
     switch("--untyped", help="skip the type checker")
@@ -81,6 +82,10 @@ def parse_options(words: list[str], commands: dict[str, str]) -> Namespace:
     options.command = options.words.pop(0) if first in commands else implied
     if len(options.words) + (options.expr is not None) > 1:
         parser.error("give one command and one FILE or -e TEXT; a program's arguments follow --")
+    if options.load and options.command not in ("repl", "explain"):
+        parser.error("-i FILE goes with the REPL or with explain")
+    if options.command == "repl" and (options.words or options.expr is not None):
+        parser.error("to run a file before the REPL opens, write -i FILE")
     options.file = options.words[0] if options.words else None
     return options
 
