@@ -28,20 +28,23 @@ def split(sheet: Sheet) -> tuple[list[str], Array]:
 def _without_margins(sheet: Sheet) -> Sheet:
     """Without the empty columns that a spreadsheet saves on either side of a table."""
     cells, width = sheet.cells, sheet.width
-    used = [column for column in range(width) if any(map(str.strip, cells[column::width]))]
-    if not used or used[-1] - used[0] + 1 == width:
+
+    def is_used(column: int) -> bool:
+        return any(map(str.strip, cells[column::width]))
+
+    left = next(filter(is_used, range(width)), 0)
+    right = next(filter(is_used, reversed(range(width))), width - 1) + 1
+    if right - left == width:
         return sheet
-    left, right = used[0], used[-1] + 1
     cells = [cell for at in range(0, len(cells), width) for cell in cells[at + left : at + right]]
     return sheet._replace(cells=cells, width=right - left, first_column=left + 1)
 
 
 def _names(sheet: Sheet) -> list[str]:
     names = [cell.strip() for cell in sheet.cells[: sheet.width]]
-    data = list(filter(_IS_DATA, names))
     words = [name for name in names if name and not _IS_DATA(name)]
-    if words and data:
-        cause = f"{words[0][:40]!r} is not a number, and {data[0][:40]!r} beside it is not a name"
+    if words and (data := next(filter(_IS_DATA, names), None)):
+        cause = f"{words[0][:40]!r} is not a number, and {data[:40]!r} beside it is not a name"
         hint = "make the first row all names or all numbers, or use `r_eadCsvTexts`"
         raise sheet.fault(names.index(words[0]), cause, hint)
     if words and "" in names[1:]:  # pandas and R leave the first column without a name
