@@ -9,6 +9,14 @@ from typing import TYPE_CHECKING
 __all__ = ["Session", "XetalError", "eval"]
 __version__ = "0.1.0"
 
+
+def load_ipython_extension(shell: object) -> None:
+    """What `%load_ext xetal` calls."""
+    from xetal.jupyter.magic import register
+
+    register(shell)
+
+
 if TYPE_CHECKING:
     from xetal.python.session import Session, eval
     from xetal.runtime.errors import XetalError
