@@ -15,7 +15,9 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
+    parser.addoption("--effort", type=int, default=1, help="multiply the sweep's cases by this")
     parser.addoption("--record", action="store_true", help="write the golden outputs anew")
+    parser.addoption("--real-model", action="store_true", help="also download and test distilgpt2")
 
 
 class Outcome(NamedTuple):
