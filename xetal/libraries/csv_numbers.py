@@ -84,4 +84,6 @@ def _number(sheet: Sheet, index: int, cell: str) -> float:
     if not cell:
         raise sheet.fault(index, "this cell is empty", "write NaN for a missing number")
     hint = "numbers look like -1.5 or 2e3; `r_eadCsvTexts` reads cells of any kind"
+    if _IS_NUMBER(re.sub(r"[\s.,']", "", cell)):
+        hint = "use one decimal mark throughout the file, and no digit grouping"
     raise sheet.fault(index, f"{sheet.cells[index][:40]!r} is not a number", hint)
