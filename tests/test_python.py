@@ -188,7 +188,7 @@ def test_libraries_are_found_on_the_path(tmp_path):
 def test_the_host_s_settings_are_left_alone():
     def settings():
         handlers = [signal.getsignal(number) for number in signal.valid_signals()]
-        return np.geterr(), sys.getrecursionlimit(), gc.isenabled(), handlers
+        return np.geterr(), sys.getrecursionlimit(), gc.isenabled(), gc.get_threshold(), handlers
 
     before = settings()
     assert xetal.eval("u:d_ := { n -> n = 0 ? 1e308 * 10; u:d_ n - 1 }; u:d_ 50000") == np.inf

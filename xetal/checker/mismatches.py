@@ -2,8 +2,9 @@
 
 from xetal.checker.notation import class_names, show_type
 from xetal.checker.symbols import Symbol
-from xetal.checker.types import Con, MismatchError, Type, Var, is_a, resolve
+from xetal.checker.types import Con, MismatchError, Type, Var, is_a, resolve, variables
 from xetal.runtime.errors import XetalError, labelled
+from xetal.runtime.host import Cell
 from xetal.syntax.tree import Apply, Lambda, Literal, Name, Node, Parameter, Subscript
 
 _CLASS_WORDS = {
@@ -33,6 +34,9 @@ def in_call(mismatch: MismatchError, call: Apply, argument: Node, function: Type
     else:
         message = f"{name} cannot take this many arguments: it already gives {_words(function)}"
     error = _error(mismatch, message, call)
+    match call.function:
+        case Name(meaning=Symbol(cell=Cell(), function=None, binder=Name() as binder)):
+            labelled(error, binder.span, "not bound to a lambda, so it has one type for good")
     for each in call.arguments:
         if " argument" not in getattr(each, "text", ""):  # a train's are not written
             labelled(error, each.span, _words(each.type) + _reason(each))
@@ -61,8 +65,9 @@ def _words(type_: Type) -> str:
     if isinstance(type_, Var):
         names = class_names(type_)
         return "Int" if len(names) > 1 else _CLASS_WORDS[names[0]] if names else "an array"
-    kind = {"->": "a function ", ",": f"a tuple of {len(type_.parts)} "}.get(type_.name)
-    return f"{kind}`{show_type(type_)}`" if kind else show_type(type_)
+    if type_.name == "," and variables(type_):
+        return f"a tuple ({', '.join([_words(part) for part in type_.parts])})"
+    return f"a function `{show_type(type_)}`" if type_.name == "->" else show_type(type_)
 
 
 def _reason(node: Node) -> str:

@@ -124,9 +124,10 @@ class Resolver:
         if prefix not in ("", *_OWN_NAMESPACES[self._scope.kind]) or text.startswith("[]"):
             raise XetalError("bad-binding", f"`{text}` is not this file's to bind", name.span)
         if is_function_name(text) != (prefix == "u:") and not self._is_definition(text):
-            rule = "a variable has no `u:`" if prefix else "a top-level function needs a namespace"
-            hint = f"write `{text[2:] if prefix else 'u:' + text}`"
-            raise XetalError("bad-binding", rule, name.span, hint)
+            if prefix:
+                raise XetalError("bad-binding", "a variable has no `u:`", name.span)
+            hint = f"write `u:{text}`; or for a variable, leave out the underscore"
+            raise XetalError("bad-binding", "a function here needs a namespace", name.span, hint)
         if text in self._bound and not self._growing:
             raise self._twice("rebind", name, self._bound[text])
         if is_function_name(text) and not prefix:

@@ -9,7 +9,7 @@ from xetal.checker.types import NUM, TRUTHY, Type, Var, resolve
 from xetal.compiler.writer import Block, Operand
 from xetal.primitives.record import Builtin
 from xetal.runtime.values import CHAR, FLOAT, INT, OBJECT
-from xetal.syntax.tree import Apply, Lambda, Name, Node, Parameter
+from xetal.syntax.tree import Apply, Lambda, Name, Node, Parameter, walk
 
 _DTYPES = {"Int": INT, "Bool": INT, "Float": FLOAT, "Char": CHAR}
 _MAX_PARAMETERS = 16  # Python makes calls with many more through C, where recursion must not go
@@ -62,6 +62,11 @@ def scalar_of(node: Apply) -> Any:
         case Name(meaning=Builtin() as record) if record.arity == len(node.arguments):
             return record.scalar
     return None
+
+
+def is_recursive(function: Lambda) -> bool:
+    names = (node.meaning for node in walk(function) if isinstance(node, Name))
+    return any(isinstance(symbol, Symbol) and symbol.function is function for symbol in names)
 
 
 class Uncurried(NamedTuple):

@@ -1,72 +1,56 @@
-"""Optimisation: a recursive function gets a copy for scalars, in which nothing tests for arrays."""
+"""Optimisation: a recursive scalar function gets a second copy, with no tests for arrays."""
 
 from xetal.checker.symbols import Symbol
-from xetal.compiler.instances import scalar_of, uncurried
+from xetal.compiler.instances import is_recursive, scalar_of, uncurried
 from xetal.compiler.translation import Callee, Compiler
 from xetal.compiler.writer import Operand
-from xetal.syntax.tree import Apply, Bind, Guard, Lambda, Literal, Name, Node, walk
+from xetal.syntax.tree import Apply, Bind, Guard, Lambda, Literal, Name, Node
 
 
 class ScalarCopies(Compiler):
     def __init__(self) -> None:
         super().__init__()
-        self._copies: dict[Operand, tuple[Operand, bool]] = {}  # and whether it gives a scalar
+        self._copies: dict[Operand, Operand] = {}
 
     def write_function(self, node: Lambda, name: Operand, scalars: bool = False) -> None:
-        # Copies within copies would double the code at each level.
-        inner = (each for each in walk(*node.body) if isinstance(each, Lambda))
-        if _calls_itself(node) and not any(map(_calls_itself, inner)):
-            self._copies[name] = self.code.variable(), _gives_scalar(node)
-            super().write_function(node, self._copies[name][0], scalars=True)
+        if name not in self._self_passing and is_recursive(node) and _keeps_to_scalars(node):
+            self._copies[name] = self.code.variable()
+            super().write_function(node, self._copies[name], scalars=True)
         super().write_function(node, name, scalars)
 
     def enter(self, node: Lambda, name: Operand, arguments: list[Operand]) -> None:
-        if name in self._copies:
+        if copy := self._copies.get(name):
             holes = {f"A{index}": argument for index, argument in enumerate(arguments)}
             test = " and ".join(f"type({hole}) is not ndarray" for hole in holes)
-            copy = self._copies[name][0]
             self.code.emit(node.span, f"if {test}: return F(ALL)", F=copy, ALL=arguments, **holes)
         super().enter(node, name, arguments)
 
     def call_known(self, node: Apply, callee: Callee, arguments: list[Operand]) -> Operand:
-        if callee.code not in self._copies or not all(each.scalar for each in arguments):
+        copy = self._copies.get(callee.code)
+        if not copy or not all(argument.scalar for argument in arguments):
             return super().call_known(node, callee, arguments)
-        copy, gives_scalar = self._copies[callee.code]
-        result = super().call_known(node, callee._replace(code=copy), arguments)
-        return result._replace(scalar=gives_scalar)
+        return super().call_known(node, callee._replace(code=copy), arguments)._replace(scalar=True)
 
 
-def _calls(node: Node, function: Lambda) -> bool:
-    """Whether the node is a call of the function with all its arguments."""
-    match node:
-        case Apply(function=Name(meaning=Symbol() as symbol)) if symbol.function is function:
-            parameters, _, lazy = uncurried(function)
-            return len(node.arguments) == len(parameters) and not lazy
-    return False
-
-
-def _calls_itself(function: Lambda) -> bool:
-    return any(_calls(node, function) for node in walk(function))
-
-
-def _gives_scalar(function: Lambda) -> bool:
+def _keeps_to_scalars(function: Lambda) -> bool:
     """Whether scalar arguments surely give a scalar, by induction over the function's own calls."""
-    parameters, body, _ = uncurried(function)
-    scalars = {parameter.symbol for parameter in parameters if not parameter.symbol.is_mutable}
+    parameters, body, lazy = uncurried(function)
+    scalars = {parameter.symbol for parameter in parameters}
 
     def is_scalar(node: Node) -> bool:
-        if isinstance(node, Apply):
-            return bool(scalar_of(node) or _calls(node, function)) and all(
-                [is_scalar(it) for it in node.arguments]
-            )
-        if isinstance(node, Guard):
-            return is_scalar(node.result)
-        if isinstance(node, Literal):
-            return not isinstance(node.value, str)
-        return isinstance(node, Name) and node.meaning in scalars
+        match node:
+            case Apply(function=Name(meaning=Symbol() as symbol)):
+                is_own = symbol.function is function and len(node.arguments) == len(parameters)
+                return is_own and all([is_scalar(each) for each in node.arguments])
+            case Apply():
+                return bool(scalar_of(node)) and all([is_scalar(each) for each in node.arguments])
+            case Guard():
+                return is_scalar(node.result)
+            case Bind(target=Name(meaning=symbol)) if is_scalar(node.value):
+                scalars.add(symbol)
+                return True
+            case Name():
+                return node.meaning in scalars and not node.meaning.is_mutable
+        return isinstance(node, Literal) and not isinstance(node.value, str)
 
-    for statement in body:
-        match statement:
-            case Bind(target=Name(meaning=symbol)) if is_scalar(statement.value):
-                scalars |= set() if symbol.is_mutable else {symbol}
-    return all(is_scalar(each) for each in body if isinstance(each, Guard) or each is body[-1])
+    return not lazy and all(map(is_scalar, body))

@@ -10,7 +10,7 @@ import numpy as np
 
 from xetal.checker.symbols import Symbol
 from xetal.checker.types import spine
-from xetal.compiler.instances import Context, Definition, uncurried
+from xetal.compiler.instances import Context, Definition, is_recursive, uncurried
 from xetal.compiler.writer import Operand, Writer
 from xetal.primitives.axes import subscripted
 from xetal.primitives.record import Builtin
@@ -51,6 +51,9 @@ class Compiler:
         self.code = Writer()
         self.context = self._top = Context(ChainMap(), frozenset())
         self._definitions: dict[Symbol, Definition] = {}
+        # Local recursive functions get themselves as an argument. Were they to close over their
+        # own names, the cycle would keep every array that they see alive after the call.
+        self._self_passing: set[Operand] = set()
 
     def compile(self, statements: list[Node]) -> Program:
         """A function that runs the statements, and gives each result to its argument."""
@@ -243,13 +246,15 @@ class Compiler:
         else:
             return None
         parameters, _, lazy = uncurried(function)
-        return Callee(code, len(parameters), lazy)
+        return Callee(code, len(parameters), lazy, (code,) if code in self._self_passing else ())
 
     def function_value(self, node: Node, callee: Callee | None = None) -> Operand:
         callee = callee or self.callee(node)
         assert callee
         arity, lazy = self.code.constant(callee.arity), self.code.constant(callee.lazy)
-        return self.code.call(node.span, Function, callee.code, arity, self.code.constant(()), lazy)
+        template, maker = "R = F(CODE, ARITY, (GIVEN,), LAZY)", self.code.constant(Function)
+        holes = {"CODE": callee.code, "ARITY": arity, "LAZY": lazy}
+        return self.code.compute(node.span, template, False, F=maker, GIVEN=callee.given, **holes)
 
     def definition(self, symbol: Symbol) -> Definition:
         assert symbol.function
@@ -270,6 +275,8 @@ class Compiler:
                 message = f"this function is used at more than {MAX_INSTANCES} types"
                 raise XetalError("too-large", message, use.span)
             definition.instances[floats] = self.code.variable()
+            if not use.meaning.cell and is_recursive(definition.function):
+                self._self_passing.add(definition.instances[floats])
             with self.code.inside(definition.block), self.within(definition.context_for(floats)):
                 self.write_function(definition.function, definition.instances[floats])
         return definition.instances[floats]
@@ -279,7 +286,8 @@ class Compiler:
         parameters, body, _ = uncurried(node)
         arguments = [self.code.variable(scalars) for _ in parameters]
         inner = Context(self.context.variables.new_child(), self.context.floats)
-        with self.code.function(node.span, name, arguments), self.within(inner):
+        itself = [name] if name in self._self_passing else []
+        with self.code.function(node.span, name, itself + arguments), self.within(inner):
             self.enter(node, name, arguments)
             for statement in body[:-1]:
                 self.code.release(statement.span, self.statement(statement))

@@ -147,6 +147,6 @@ def _with_spelling_hint(error: XetalError, tokens: list[Token], scope: Scope) ->
         functions = [name for name in written + visible_names(scope) if "_" in name]
         bound = {t.text for t, after in pairwise(tokens) if after.kind == ":="}
         for word in {span.text.lstrip("'") for span in places if span} - bound - set(scope.names):
-            if word[1:2].isalpha() and word.replace(":", "").isalnum():
+            if word.replace(":", "").isalnum() and word[0].isalpha() and len(word) > 1:
                 error._hint = did_you_mean(word, functions, 0.8) or error._hint
     return error

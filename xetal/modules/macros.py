@@ -1,7 +1,8 @@
 """Macro expansion: finds each call among a file's tokens, and puts its text in its place."""
 
+import re
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, islice
 from os.path import commonprefix
 
 from xetal.checker.symbols import Scope
@@ -158,32 +159,27 @@ def _traced(text: str, call: MacroCall) -> Source:
     """A macro's text, whose places lead into the arguments that it copied, or to the call."""
 
     def origin(start: int, end: int) -> Span:
-        copies = [
-            (_shared_context(text, start, end, side.value, at), side, at)
-            for side in (call.left, call.right)
-            if side.kind == "STRING"
-            for at in _occurrences(text[start:end], side.value)
-        ]
+        # Macros put parentheses round what they copy, and a part takes in those around it.
+        while not (copies := _copies(text, start, end, call)) and text[start:end][:1] == "(":
+            start, end = start + 1, end - 1
         if not copies:
             return call.span
-        _, side, at = max(copies, key=lambda copy: copy[0])
-        return Span(contents_of(side), at, at + end - start)
+        return max(copies, key=lambda copy: _shared_context(text, start, end, copy))
 
     return call.span.source.derive(text, origin, call.span)
 
 
-def _occurrences(part: str, whole: str) -> Iterator[int]:
-    at = whole.find(part)
-    for _ in range(1000):
-        if at < 0:
-            return
-        yield at
-        at = whole.find(part, at + 1)
+def _copies(text: str, start: int, end: int, call: MacroCall) -> list[Span]:
+    """The places in the call's arguments that read the same as this part of its text."""
+    part = re.compile(rf"(?!\B\w){re.escape(text[start:end])}(?!\B\w)")  # no part of a word
+    sides = [contents_of(side) for side in (call.left, call.right) if side.kind == "STRING"]
+    found = (Span(side, *match.span()) for side in sides for match in part.finditer(side.text))
+    return list(islice(found, 1000)) if start < end else []
 
 
-def _shared_context(text: str, start: int, end: int, argument: str, at: int) -> int:
-    """How far the two texts agree on either side of a part that they share."""
-    reach, past = 400, at + end - start
-    after = commonprefix([text[end : end + reach], argument[past : past + reach]])
-    before = commonprefix([text[:start][: -reach - 1 : -1], argument[:at][: -reach - 1 : -1]])
-    return len(before) + len(after)
+def _shared_context(text: str, start: int, end: int, copy: Span) -> int:
+    """How far a macro's text and its argument agree on either side of a part that they share."""
+    reach, argument = 400, copy.source.text
+    after = [text[end : end + reach], argument[copy.end : copy.end + reach]]
+    before = [text[:start][: -reach - 1 : -1], argument[: copy.start][: -reach - 1 : -1]]
+    return len(commonprefix(before)) + len(commonprefix(after))

@@ -15,6 +15,13 @@ def count_of(name: str, value: Value, code: str = "not-a-scalar") -> int:
     return int(value)
 
 
+def one(name: str, value: Value) -> Value:
+    """An argument of a type such as Color or Error, where an array of them will not do."""
+    if type(value) is ndarray:
+        raise XetalError("domain", f"`{name}` takes one value here, not an array")
+    return value
+
+
 def as_ints(value: Value) -> Array:
     return as_array(value).astype(INT, copy=False)
 

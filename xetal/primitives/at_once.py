@@ -53,7 +53,7 @@ def at_once(f: Value, arguments: list[Value], shape: Shape) -> Array | None:
         if not (is_vector if use.as_vector else _is_simple(value)):
             return None
         inputs[use] = Box(value) if use.as_vector else value
-    return kernels.run(form.kernel, inputs, shape, wants_exact(*(array.size for array in arrays)))
+    return kernels.run(form.kernel, inputs, shape, wants_exact(max(it.size for it in arrays)))
 
 
 def _is_simple(value: Value) -> bool:

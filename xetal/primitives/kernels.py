@@ -29,11 +29,12 @@ _UNBOUNDED = 2**63
 class Column:
     """A value for all of a block's items, or one for each. No Int in it exceeds `bound` in size."""
 
-    __slots__ = ("bound", "value")
+    __slots__ = ("bound", "spare", "value")
 
-    def __init__(self, value: Value, bound: int = _UNBOUNDED) -> None:
+    def __init__(self, value: Value, bound: int = _UNBOUNDED, spare: Array | None = None) -> None:
         self.value = value
         self.bound = abs(value) if type(value) is int else bound
+        self.spare = spare  # the value again, if the next step may overwrite it
 
     def measure(self) -> int:
         self.bound = magnitude(self.value)
@@ -67,7 +68,8 @@ Kernel = Callable[[Block], Column]
 
 
 def constant(value: Value) -> Kernel:
-    return lambda block: Column(value)
+    column = Column(value)
+    return lambda block: column
 
 
 def variable(name: Hashable) -> Kernel:
@@ -76,19 +78,24 @@ def variable(name: Hashable) -> Kernel:
 
 def operation(function: Scalar, arguments: Sequence[Kernel]) -> Kernel:
     """Bounds are carried from step to step, so Ints are measured only when they might overflow."""
+    first, last, arity = arguments[0], arguments[-1], len(arguments)
 
     def run(block: Block) -> Column:
-        columns = [argument(block) for argument in arguments]
-        values = [column.value for column in columns]
-        if type(values[0]) is not ndarray and type(values[-1]) is not ndarray:
+        x = first(block)
+        y = last(block) if arity == 2 else x
+        values = (x.value, y.value)[:arity]
+        if type(x.value) is not ndarray and type(y.value) is not ndarray:
             return Column(function.item(*values))
         bound = 1 if function.result is BOOL else _UNBOUNDED
-        if function.growth and not is_float(values[0]):
-            bound = function.growth(*[column.bound for column in columns])
+        if function.growth and not is_float(x.value):
+            bound = function.growth(*(x.bound, y.bound)[:arity])
             if bound > MAX_INT and function.overflows:
-                bound = function.growth(*[column.measure() for column in columns])
-        result = function.on_arrays(values, block.exact, bounded=bound <= MAX_INT)
-        return Column(result, min(bound, _UNBOUNDED))
+                bound = function.growth(*[column.measure() for column in (x, y)[:arity]])
+        spare = y.spare if x.spare is None else x.spare
+        result = function.on_arrays(values, block.exact, bound <= MAX_INT, spare)
+        is_own = result is not x.value or spare is not None
+        spare = result if is_own and result.shape == block.shape else None
+        return Column(result, min(bound, _UNBOUNDED), spare)
 
     return run
 
@@ -99,7 +106,8 @@ def lookup(positions: Kernel, boxed_vector: Kernel) -> Kernel:
 
 def binding(names: Sequence[Hashable], values: Sequence[Kernel], body: Kernel) -> Kernel:
     def run(block: Block) -> Column:
-        block.update(zip(names, [value(block) for value in values], strict=True))
+        for name, column in zip(names, [value(block) for value in values], strict=True):
+            block[name] = Column(column.value, column.bound)  # it may be read again: not spare
         return body(block)
 
     return run

@@ -10,14 +10,14 @@ from numpy import ndarray
 from xetal.primitives.folds import fold, identities, reduce
 from xetal.primitives.mapping import gathered
 from xetal.primitives.quick_folds import ORDER_FREE
-from xetal.primitives.record import builtin, scalar_name
-from xetal.primitives.scalar import magnitude, wants_exact
+from xetal.primitives.record import BUILTINS, builtin, scalar_name
+from xetal.primitives.scalar import EXACT_BELOW, magnitude, wants_exact
 from xetal.runtime.functions import dyadic
+from xetal.runtime.host import host
 from xetal.runtime.values import (
     FLOAT,
     INT,
     MAX_INT,
-    MAX_ITEMS,
     Array,
     Value,
     as_array,
@@ -28,7 +28,9 @@ from xetal.runtime.values import (
 )
 
 # How many products are made in one call: few enough for the cache, or for Ctrl-C to be noticed.
-_PAIRS_AT_ONCE, _INTS_AT_ONCE, _FLOATS_AT_ONCE = 2**16, 2**26, 2**32
+_PAIRS_AT_ONCE, _INTS_AT_ONCE, _FLOATS_AT_ONCE = 2**16, 2**26, 2**33
+_SMALL = 2**14  # items; the product of two such matrices is within every limit
+_PLUS, _TIMES = BUILTINS["+"].call, BUILTINS["*"].call
 _LOGIC = frozenset("& |".split())
 _ARITHMETIC = frozenset("+ - *".split())
 
@@ -40,13 +42,15 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
     >> 1 2 3 '+ '* i_nner 4 5 6
     32
     """
-    pair, combine = scalar_name(g), scalar_name(f)
     if type(x) is not ndarray or type(y) is not ndarray:
         x, y = as_array(x), as_array(y)
         length = x.shape[-1] if x.ndim else len(y) if y.ndim else 1
         x, y = (side if side.ndim else np.broadcast_to(side, length) for side in (x, y))
-    elif pair == "*" and combine == "+" and _is_one_blas_call(x, y):
-        return x.dot(y)
+    elif x.ndim == y.ndim == 2 and x.dtype is FLOAT and x.shape[1] == len(y):
+        # The commonest case is told first, since on small matrices the tests cost as much as it.
+        if getattr(g, "call", None) is _TIMES and getattr(f, "call", None) is _PLUS:
+            if EXACT_BELOW <= x.size <= _SMALL and 0 < y.size <= _SMALL and not host().exact:
+                return x.dot(y)
     length = len(y)
     if x.shape[-1] != length:
         hint = "the last axis on the left must be as long as the first on the right"
@@ -57,6 +61,7 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
     if not prod(shape):
         return np.empty(shape, x.dtype if dtype is None else dtype)
     rows, columns = x.reshape(-1, length), y.reshape(length, -1)
+    pair, combine = scalar_name(g), scalar_name(f)
     if (pair, combine) == ("*", "+") and (product := _matrix_product(rows, columns)) is not None:
         return as_value(product.reshape(shape))
     if _order_free(pair, combine):
@@ -67,12 +72,6 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
         for down in downs:
             results.append(fold(call_f, [call_g(a, b) for a, b in zip(across, down, strict=True)]))
     return gathered("i_nner", results, shape)
-
-
-def _is_one_blas_call(x: Array, y: Array) -> bool:
-    """The commonest case, told quickly: Float matrices that fit, far from every limit."""
-    fits = x.ndim == y.ndim == 2 and x.dtype is FLOAT and x.shape[1] == len(y)
-    return fits and 0 < x.size * y.size <= MAX_ITEMS and not wants_exact(x.size, y.size)
 
 
 def _order_free(pair: str | None, combine: str | None) -> bool:
@@ -86,7 +85,7 @@ def _order_free(pair: str | None, combine: str | None) -> bool:
 def _matrix_product(rows: Array, columns: Array) -> Array | None:
     """`'+ '* i_nner` by NumPy, if that is exact, or for Floats need not be."""
     if rows.dtype == FLOAT:
-        return None if wants_exact(rows.size, columns.size) else _dot(rows, columns, FLOAT)
+        return None if wants_exact(max(rows.size, columns.size)) else _dot(rows, columns, FLOAT)
     largest = magnitude(rows) * magnitude(columns) * len(columns)
     if largest < 2**53 and min(len(rows), *columns.shape) > 16:
         return _dot(rows, columns, FLOAT).astype(INT)

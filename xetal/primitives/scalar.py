@@ -16,8 +16,8 @@ from xetal.runtime.values import (
     INT,
     MAX_INT,
     Array,
+    Shape,
     Value,
-    as_array,
     items_of,
     paired_shape,
 )
@@ -25,6 +25,7 @@ from xetal.runtime.values import (
 EXACT_BELOW = 256  # items; from here on, Floats may differ from the specified in the last digits
 
 _NEAR_OVERFLOW = 9.2e18  # a Float estimate below this is surely a 64-bit Int
+_KINDS = {bool: "b", int: "i", float: "f"}
 _RESULTS = {"Float": FLOAT, "Int": INT, "b": BOOL}
 
 
@@ -41,35 +42,42 @@ class Scalar:
     growth: Callable[..., int] | None = None  # the magnitude of an Int result, from its arguments'
     overflows: bool = False
 
-    def on_arrays(self, arguments: Sequence[Value], exact: bool, bounded: bool = False) -> Array:
+    def on_arrays(
+        self, arguments: Sequence[Value], exact: bool, bounded: bool = False, spare: Any = None
+    ) -> Array:
         """The result for arguments with items, under NumPy's broadcasting.
 
-        `bounded` says that the caller has ruled out overflow.
+        `bounded` says that the caller has ruled out overflow. `spare` is an argument of the
+        result's shape that may be overwritten.
         """
-        self.check(arguments, bounded)
         first = arguments[0]
-        if self.result is not BOOL and (type(first) is bool or as_array(first).dtype == BOOL):
-            arguments = [as_array(first).astype(INT), *arguments[1:]]  # NumPy adds Bools as "or"
-        return (self.exact if exact and self.exact else self.bulk)(*arguments)
+        kind = first.dtype.kind if type(first) is ndarray else _KINDS.get(type(first))
+        may_overflow = self.overflows and kind != "f" and not bounded
+        if may_overflow or self.doubtful:
+            self._check(arguments, may_overflow)
+        if kind == "b" and self.result is not BOOL:  # NumPy adds Bools as "or"
+            arguments = [np.asarray(first, INT), *arguments[1:]]
+        if exact and self.exact:
+            return self.exact(*arguments)
+        if spare is not None and type(self.bulk) is np.ufunc:
+            if spare.dtype is self.result or (self.result is None and spare.dtype is not BOOL):
+                arguments = [*arguments, spare]
+        return self.bulk(*arguments)
 
-    def check(self, arguments: Sequence[Value], bounded: bool) -> None:
+    def _check(self, arguments: Sequence[Value], may_overflow: bool) -> None:
         """Raise the error of the first item that has one."""
         doubtful = self.doubtful(*arguments) if self.doubtful else False
-        if self.overflows and self.growth and not bounded and not is_float(arguments[0]):
-            if self.growth(*map(magnitude, arguments)) > MAX_INT:
-                estimate = self.bulk(*(np.asarray(each, FLOAT) for each in arguments))
-                doubtful = doubtful | ~(np.abs(estimate) < _NEAR_OVERFLOW)
+        if may_overflow and self.growth and self.growth(*map(magnitude, arguments)) > MAX_INT:
+            estimate = self.bulk(*(np.asarray(each, FLOAT) for each in arguments))
+            doubtful = doubtful | ~(np.abs(estimate) < _NEAR_OVERFLOW)
         if doubtful is not False and np.count_nonzero(doubtful):
             mask, *spread = np.broadcast_arrays(doubtful, *arguments)
             for items in zip(*(items_of(each[mask]) for each in spread), strict=True):
                 self.item(*items)
 
-    def on_values(self, shape: tuple[int, ...], *arguments: Value) -> Array:
-        if 0 in shape:
-            same = FLOAT if any(map(is_float, arguments)) else INT
-            return np.empty(shape, same if self.result is None else self.result)
-        size = arguments[0].size if type(arguments[0]) is ndarray else arguments[-1].size
-        return self.on_arrays(arguments, bool(self.exact) and wants_exact(size))
+    def on_nothing(self, shape: Shape, *arguments: Value) -> Array:
+        same = FLOAT if any(map(is_float, arguments)) else INT
+        return np.empty(shape, same if self.result is None else self.result)
 
 
 def scalar(name: str, signature: str, doc: str = "", **how: Any) -> Callable[[Code], Code]:
@@ -86,23 +94,32 @@ def scalar(name: str, signature: str, doc: str = "", **how: Any) -> Callable[[Co
 
 def _extend_monadic(function: Scalar) -> Callable[..., Value]:
     def call(x: Value) -> Value:
-        return function.on_values(x.shape, x) if type(x) is ndarray else function.item(x)
+        if type(x) is not ndarray:
+            return function.item(x)
+        if not x.size:
+            return function.on_nothing(x.shape, x)
+        return function.on_arrays((x,), x.size < EXACT_BELOW or host().exact)
 
     return call
 
 
 def _extend_dyadic(function: Scalar) -> Callable[..., Value]:
     def call(x: Value, y: Value) -> Value:
-        if type(x) is not ndarray and type(y) is not ndarray:
+        array = x if type(x) is ndarray else y
+        if type(array) is not ndarray:
             return function.item(x, y)
-        return function.on_values(paired_shape(function.name, x, y), x, y)
+        if type(y) is ndarray and y.shape != array.shape:
+            paired_shape(function.name, x, y)
+        if not array.size:
+            return function.on_nothing(array.shape, x, y)
+        return function.on_arrays((x, y), array.size < EXACT_BELOW or host().exact)
 
     return call
 
 
-def wants_exact(*sizes: int) -> bool:
-    """Whether arguments of these sizes get Floats that are as specified to the last bit."""
-    return max(sizes) < EXACT_BELOW or host().exact
+def wants_exact(size: int) -> bool:
+    """Whether Floats must be as specified to the last bit, given the largest argument's size."""
+    return size < EXACT_BELOW or host().exact
 
 
 def is_float(value: Value) -> bool:

@@ -1,13 +1,14 @@
 """The language's one kind of error, and how a failure in generated code finds its place."""
 
 from collections.abc import Iterable
-from traceback import walk_tb
 from types import FrameType
 
 from xetal.runtime.source import Span
 
 # Generated code numbers its lines by their index in the list of spans under this global name.
 SPANS = "__xetal_spans__"
+
+_FRAMES_READ = 200  # at each end of a traceback; the middle of a deep recursion says nothing new
 
 
 class XetalError(Exception):
@@ -79,7 +80,12 @@ def located(failure: BaseException) -> XetalError:
         error = XetalError("stack-overflow", "calls are nested too deeply", hint=hint)
     else:
         error = XetalError("out-of-memory", "there is not enough memory for this result")
-    place(error, reversed(list(walk_tb(failure.__traceback__))))
+    entries, entry = [], failure.__traceback__
+    while entry:
+        entries.append(entry)
+        entry = entry.tb_next
+    del entries[_FRAMES_READ:-_FRAMES_READ]
+    place(error, [(entry.tb_frame, entry.tb_lineno) for entry in reversed(entries)])
     failure.__traceback__ = None  # it holds every frame, and so every array, of the failed run
     return error
 

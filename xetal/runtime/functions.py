@@ -44,10 +44,12 @@ class Function:
 def apply(f: Value, x: Value) -> Value:
     if type(f) is not Function:
         return _apply_value(f, x)
-    given = (*f.given, x)
+    call, given = f.call, f.given
     if f.needs > 1:
-        return Function(f.call, f.needs - 1, given, f.lazy >> 1, f.builtin, f.kernel)
-    return _spreader(len(given))(f.call, given) if f.given else f.call(x)
+        return Function(call, f.needs - 1, (*given, x), f.lazy >> 1, f.builtin, f.kernel)
+    if len(given) < 2:
+        return call(given[0], x) if given else call(x)
+    return _spreader(len(given))(call, given, x)
 
 
 def apply_two(f: Value, x: Value, y: Value) -> Value:
@@ -72,16 +74,18 @@ def dyadic(f: Value) -> Callable[[Value, Value], Value]:
 
 @cache
 def _spreader(count: int) -> Callable[..., Value]:
-    """`call(*given)` spelled out for `count` arguments, which keeps it off the C stack."""
-    arguments = ", ".join(f"given[{index}]" for index in range(count))
-    spreader: Callable[..., Value] = eval(f"lambda call, given: call({arguments})")
+    """`call(*given, x)` spelled out for `count` given arguments, to keep it off the C stack."""
+    arguments = "".join(f"given[{index}], " for index in range(count))
+    spreader: Callable[..., Value] = eval(f"lambda call, given, x: call({arguments}x)")
     return spreader
 
 
 def _apply_value(f: Value, x: Value) -> Value:
     if type(f) is ndarray and not f.size:  # `e_ach` over no items could not tell that x would come
         return np.empty(paired_shape("e_ach", f, x), f.dtype)
-    raise XetalError("not-a-function", "only a single function can be applied")
+    found = "an array" if type(f) is ndarray else "a value"
+    hint = "there may be an argument too many: a train that is named or quoted takes only one"
+    raise XetalError("not-a-function", f"{found} is being applied as a function", hint=hint)
 
 
 class Delayed:

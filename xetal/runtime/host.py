@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -16,8 +17,10 @@ import numpy as np
 from xetal.runtime.errors import FAILURES, located
 from xetal.runtime.values import Value
 
-# Python frames. A call takes one, or up to five when it is made through an operand.
-_RECURSION_LIMIT = 1_100_000
+# Python frames. A call takes one, or up to six when it is made through an operand.
+_RECURSION_LIMIT = 1_250_000
+# Unwinding that many frames takes seconds if the collector keeps going over all of them.
+_FULL_COLLECTION_EVERY = 1000
 
 
 def _announce_picture(file: Path) -> None:
@@ -77,20 +80,23 @@ class Cell:
 
 
 class _DeepRecursion:
-    """Keeps Python's recursion limit raised for as long as any thread runs a program."""
+    """Keeps Python ready for deep recursion for as long as any thread runs a program."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._limits: list[int] = []
+        self._saved: list[tuple[int, tuple[int, int, int]]] = []
 
     def __enter__(self) -> None:
         with self._lock:
-            self._limits.append(sys.getrecursionlimit())
+            self._saved.append((sys.getrecursionlimit(), gc.get_threshold()))
             sys.setrecursionlimit(_RECURSION_LIMIT)
+            gc.set_threshold(*gc.get_threshold()[:2], _FULL_COLLECTION_EVERY)
 
     def __exit__(self, *exception: object) -> None:
         with self._lock:
-            sys.setrecursionlimit(self._limits.pop())
+            limit, thresholds = self._saved.pop()
+            sys.setrecursionlimit(limit)
+            gc.set_threshold(*thresholds)
 
 
 _deep_recursion = _DeepRecursion()

@@ -26,6 +26,8 @@ from xetal.syntax.tree import (
 
 MAX_DEPTH = 256
 
+_AS_OPERAND = "to give a function to another, quote it, as in `'+ r_/ v`"
+
 _Node = TypeVar("_Node", bound=Node)
 
 
@@ -60,7 +62,7 @@ class Builder:
     def monadic(self, items: list[Any]) -> Node:
         function, argument = items
         if isinstance(function, _Symbol):
-            hint = "to negate, write `n_eg x`" if function.text == "-" else None
+            hint = "to negate, write `n_eg x`" if function.text == "-" else _AS_OPERAND
             message = f"`{function.text}` needs a value on its left"
             raise XetalError("symbol-needs-left", message, function.span, hint)
         return _over(Apply(_extent(items), _function(function), [argument]), *items)
@@ -175,7 +177,7 @@ class Builder:
         return pattern
 
     def missing_argument(self, items: list[Any]) -> Node:
-        hint = "to pass a function as a value, quote it: `'f_`"
+        hint = f"an expression ends with its line, unless it is in parentheses; {_AS_OPERAND}"
         message = "this function has nothing on its right"
         raise XetalError("missing-argument", message, items[1].span, hint)
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Source, Span
@@ -50,13 +51,9 @@ def to_ascii(source: Source) -> Source:
         plain_starts.append(plain_starts[-1] + len(piece))
         written_starts.append(written_end)
 
-    for match in _DECORATION.finditer(source.text):
-        kind = str(match.lastgroup)
-        span = Span(source, *match.span(kind))
-        translation = _translate(kind, span)
-        if translation != span.text:
-            add(source.text[written_starts[-1] : span.start], span.start)
-            add(translation, span.end)
+    for span, translation in _changes(source):
+        add(source.text[written_starts[-1] : span.start], span.start)
+        add(translation, span.end)
     pieces.append(source.text[written_starts[-1] :])
 
     def written(offset: int) -> Span:
@@ -72,15 +69,23 @@ def to_ascii(source: Source) -> Source:
     return source.derive("".join(pieces), origin, source.call)
 
 
+def _changes(source: Source) -> Iterator[tuple[Span, str]]:
+    """Each decoration, in code strings too, and its ASCII."""
+    for match in _DECORATION.finditer(source.text):
+        kind = str(match.lastgroup)
+        span = Span(source, *match.span(kind))
+        if kind not in ("string", "copied"):
+            yield span, _translate(kind, span)
+        elif kind == "string" and match[0].startswith("c") and not match[0].isascii():
+            code = strings.contents(span)
+            for inside, translation in _changes(code):
+                assert code.origin
+                yield code.origin(inside.start, inside.end), strings.escaped(match[0], translation)
+
+
 def _translate(kind: str, span: Span) -> str:
     found, text = span.text, span.source.text
     match kind:
-        case "string" if found.startswith("c") and not found.isascii():
-            code = span.source.derive(strings.value_of(found), lambda start, end: span, None)
-            plain = to_ascii(code).text
-            return found if plain == code.text else strings.with_value(found, plain)
-        case "string" | "copied":
-            return found
         case "comment":
             return "#" * len(found)
         case "underline":

@@ -1,6 +1,9 @@
 """String literals: their forms and their escapes."""
 
 import re
+from bisect import bisect_left
+
+from xetal.runtime.source import Source, Span
 
 # A whole literal of any form. `r` and `c` are prefixes only at the start of a token.
 LITERAL = (
@@ -28,12 +31,14 @@ def value_of(literal: str) -> str:
     return ESCAPE.sub(lambda escape: ESCAPES.get(escape[0], escape[0]), inside)
 
 
+def escaped(literal: str, text: str) -> str:
+    """The text as it must be typed inside a code string of this form."""
+    return text.replace("\\", "\\\\").replace('"', '\\"') if has_escapes(literal) else text
+
+
 def with_value(literal: str, value: str) -> str:
-    """A code string of the same form as `literal` that holds `value`."""
     opening, _, closing = split_literal(literal)
-    if has_escapes(literal):
-        value = value.replace("\\", "\\\\").replace('"', '\\"')
-    return opening + value + closing
+    return opening + escaped(literal, value) + closing
 
 
 def literal_of(value: str) -> str:
@@ -41,10 +46,18 @@ def literal_of(value: str) -> str:
     return with_value('""', value).replace("\n", "\\n")
 
 
-def offset_in(literal: str, index: int) -> int:
-    """Where the character at `index` of the literal's value is typed in the literal."""
-    offset = literal.index('"') + 1 + index
-    if has_escapes(literal):
-        for escape in ESCAPE.finditer(literal):
-            offset += escape.start() < offset
-    return offset
+def contents(literal: Span) -> Source:
+    """The value of a literal as source text, with its places leading into the literal."""
+    opening, inside, _ = split_literal(literal.text)
+    found = ESCAPE.finditer(inside if has_escapes(opening) else "")
+    # Where in the value each character stands that took two to type.
+    starts = [escape.start() for escape in found if escape[0] in ESCAPES]
+    doubles = [start - earlier for earlier, start in enumerate(starts)]
+
+    def typed_at(index: int) -> int:
+        return literal.start + len(opening) + index + bisect_left(doubles, index)
+
+    def origin(start: int, end: int) -> Span:
+        return Span(literal.source, typed_at(start), typed_at(end))
+
+    return literal.source.derive(value_of(literal.text), origin, literal)

@@ -34,14 +34,7 @@ def namespace_of(name: str) -> str:
 
 
 def contents_of(string: Token) -> Source:
-    """The value of a string as source text, with its places leading into the literal."""
-    source, offset, _ = string.span
-
-    def origin(start: int, end: int) -> Span:
-        start, end = strings.offset_in(string.text, start), strings.offset_in(string.text, end)
-        return Span(source, offset + start, offset + end)
-
-    return source.derive(string.value, origin, string.span)
+    return strings.contents(string.span)
 
 
 def open_brackets(tokens: list[Token]) -> int:

@@ -1,10 +1,13 @@
 """Raising and trapping errors, resumable warnings, and cleanups."""
 
+import inspect
 import re
 from dataclasses import dataclass
+from itertools import islice
 from traceback import walk_stack
 from typing import Literal, NoReturn
 
+from xetal.primitives.arguments import one
 from xetal.primitives.system import system
 from xetal.runtime.errors import FAILURES, XetalError, located, place
 from xetal.runtime.functions import apply
@@ -78,7 +81,7 @@ def warn(default: Value, code_and_message: Value) -> Value:
     warning, traps = coded_error(code, message), host().traps
     if warning.code != code or not traps:
         raise warning
-    place(warning, walk_stack(None))
+    _placed(warning)
     for depth in reversed(range(len(traps))):
         host().traps = traps[:depth]
         try:
@@ -94,10 +97,17 @@ def warn(default: Value, code_and_message: Value) -> Value:
     raise _Unwind(depth, outcome)
 
 
+def _placed(error: XetalError) -> XetalError:
+    """The error, which a handler is about to see, at the running call if it has no place yet."""
+    if not error._span:
+        place(error, islice(walk_stack(inspect.currentframe()), 200))
+    return error
+
+
 def _answer(handler: Value, error: XetalError) -> Outcome:
     outcome = apply(handler, error)
-    if not isinstance(outcome, Outcome):  # only without the checker
-        raise XetalError("type-mismatch", "a handler must give an outcome")
+    if not isinstance(outcome, Outcome):
+        raise XetalError("domain", "a handler must give one outcome")
     return outcome
 
 
@@ -119,7 +129,7 @@ def trap(body: Value, handler: Value) -> Value:
                 raise
             ending: Outcome | XetalError = unwind.outcome
         except FAILURES as failure:
-            ending = located(failure)
+            ending = _placed(located(failure))
         finally:
             del traps[depth:]
         outcome = ending if isinstance(ending, Outcome) else _answer(handler, ending)
@@ -181,7 +191,7 @@ def halt(error: XetalError) -> Outcome:
     >> '{ @ -> 1 d_iv 0 } []T_RAP '[]H_ALT
     error[division-by-zero]
     """
-    return Outcome("halt", error)
+    return Outcome("halt", one("[]H_ALT", error))
 
 
 @system("[]C_ONTINUE", "Any a => Error -> Outcome a")
@@ -191,7 +201,7 @@ def resume(error: XetalError) -> Outcome:
     >> '{ @ -> 3 []W_ARN "low" "guessing" } []T_RAP '[]C_ONTINUE
     3
     """
-    return Outcome("continue", error)
+    return Outcome("continue", one("[]C_ONTINUE", error))
 
 
 @system("[]E_CODE", "Error -> Char")
@@ -201,7 +211,7 @@ def code_of(error: XetalError) -> Array:
     >> '{ @ -> f_irst "" } []T_RAP '{ []R_ECOVER []E_CODE _r }
     empty
     """
-    return from_text(error.code)
+    return from_text(one("[]E_CODE", error).code)
 
 
 @system("[]E_MESSAGE", "Error -> Char")
@@ -211,7 +221,7 @@ def message_of(error: XetalError) -> Array:
     >> '{ @ -> []P_ANIC "lost" } []T_RAP '{ []R_ECOVER []E_MESSAGE _r }
     lost
     """
-    return from_text(error.message)
+    return from_text(one("[]E_MESSAGE", error).message)
 
 
 @system("[]E_WHERE", "Error -> Char")
@@ -221,9 +231,7 @@ def place_of(error: XetalError) -> Array:
     >> '{ @ -> f_irst "" } []T_RAP '{ []R_ECOVER []E_WHERE _r }
     8..17
     """
-    if not error._span:
-        return from_text("0..0")
-    source, *ends = error._span.written()
+    source, *ends = one("[]E_WHERE", error)._span.written()
     return from_text(
         "..".join(str(len(source.text[:end].encode(errors="replace"))) for end in ends)
     )

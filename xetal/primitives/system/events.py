@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xetal.primitives.arguments import one
 from xetal.primitives.system import system
-from xetal.primitives.system.named import Key, one
+from xetal.primitives.system.named import Key
 from xetal.primitives.system.streams import next_line
 from xetal.primitives.text import NUMBER
 from xetal.runtime.errors import XetalError

@@ -36,10 +36,3 @@ class Key(Named):
 
 class Scale(Named):
     NAMES = "GRAY HEAT DIVERGING".split()
-
-
-def one(function: str, value: Value) -> Value:
-    """An argument of a named type, where an array of them will not do."""
-    if hasattr(value, "shape"):
-        raise XetalError("domain", f"`{function}` takes one value here, not an array")
-    return value

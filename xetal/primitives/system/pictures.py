@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from xetal.primitives.arguments import one
 from xetal.primitives.system import system
-from xetal.primitives.system.named import Scale, one
+from xetal.primitives.system.named import Scale
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import write_text
 from xetal.runtime.host import host

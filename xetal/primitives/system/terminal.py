@@ -7,9 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
-from xetal.primitives.arguments import as_ints
+from xetal.primitives.arguments import as_ints, one
 from xetal.primitives.system import system
-from xetal.primitives.system.named import Color, one
+from xetal.primitives.system.named import Color
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import host
 from xetal.runtime.values import INT, Array, Value, boxes, from_text, to_text

@@ -1,0 +1,55 @@
+"""The shape of the package: which way imports point, what loads when, and the grammar."""
+
+import ast
+import logging
+import subprocess
+import sys
+from pathlib import Path
+
+import lark
+
+import xetal
+from xetal.primitives.record import BUILTINS
+from xetal.syntax.parser import build_lark
+
+PACKAGE = Path(xetal.__file__).parent
+ROOT = Path(__file__).parents[1]
+# A part may import only those after it.
+LAYERS = """
+__main__ __init__ cli jupyter repl python documentation interpreter modules compiler checker
+libraries primitives syntax runtime
+""".split()
+
+
+def imported_parts(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for alias in node.names:
+                path = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
+                if path[0] == "xetal" and path[1:] != ["__version__"]:
+                    yield path[1]
+
+
+def test_imports_point_one_way():
+    for file in PACKAGE.rglob("*.py"):
+        if (layer := file.relative_to(PACKAGE).parts[0].removesuffix(".py")) != "bundled":
+            assert set(imported_parts(file)) <= set(LAYERS[LAYERS.index(layer) :]), file
+
+
+def test_a_plain_program_loads_only_the_core():
+    script = "import sys; from xetal import cli; cli.run(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, ROOT / "examples/attention.xtl"]
+    loaded = subprocess.check_output(command, text=True).splitlines()[-1].split()
+    assert [name for name in loaded if ".system." in name] == ["xetal.primitives.system.streams"]
+    optional = {"macros", "repl", "jupyter", "untyped", "prompt_toolkit", "tomllib", "difflib"}
+    assert [name for name in loaded if optional.intersection(name.split("."))] == []
+
+
+def test_the_grammar_has_no_conflicts(caplog):
+    with caplog.at_level(logging.DEBUG, lark.logger.name):
+        build_lark(debug=True)
+    assert "conflict" not in caplog.text
+
+
+def test_there_are_86_built_ins():
+    assert len(BUILTINS) == 86
