@@ -15,7 +15,7 @@ from xetal.primitives import arithmetic, at_once, kernels, order, products
 
 DYADIC = "+ - * / d_iv m_od ^ m_ax m_in = != < >= e_q~ & |".split()
 MONADIC = "n_eg a_bs f_loor c_eiling f_loat n_ot e_xp e_xpm1 l_og l_og1p s_qrt s_in e_rf".split()
-FOLDING = st.sampled_from("+ - * / m_ax m_in & | = != < ^ c_at".split())
+FOLDING = st.sampled_from("+ - * / m_ax m_in & | = != < > <= >= ^ c_at l_eft r_ight".split())
 data = st.data()
 
 
@@ -71,9 +71,16 @@ def test_monadic_scalar_functions_on_arrays(item_by_item, x, name):
 
 
 @settings(max_examples=400)
-@given(kinds.flatmap(array), FOLDING, st.sampled_from(["r_/", "s_\\", "r_/_2", "s_\\_21"]))
+@given(
+    kinds.flatmap(array), FOLDING, st.sampled_from(["r_/", "s_\\", "r_/_2", "r_/_31", "s_\\_21"])
+)
 def test_reduce_and_scan(x, name, fold):
     assert_twins(f"'{name} {fold} x", f"'{hidden(name)} {fold} x", x=x)
+
+
+@given(array(["bits", "bools"]), st.sampled_from("< > <= >= = != & |".split()))
+def test_scans_of_bits(x, name):
+    assert_twins(f"'{name} s_\\ x", f"'{hidden(name)} s_\\ x", x=x)
 
 
 @given(st.sampled_from("+-*/"), st.integers(0, 99))
@@ -121,9 +128,34 @@ def test_chains_and_inline_arithmetic(data, kind, shape):
     assert_optimisations_agree(f"x {{ a b -> {body} }} y", x=x, y=y)
 
 
+@settings(max_examples=150)
+@given(data, kinds, shapes)
+def test_the_chains_that_end_a_function(data, kind, shape):
+    x, y = (data.draw(array(kind, shape) | array(kind, ()) | array(kind)) for _ in "xy")
+    c, d, first, second = (
+        data.draw(expressions(kind, list(names))) for names in ("ab", "ac", "cd", "b")
+    )
+    source = f"x {{ a b -> p_rint! 1; c := {c}; d := {d}; ({first}, {second}) }} y"
+    assert_optimisations_agree(source, x=x, y=y)
+
+
+@pytest.mark.parametrize(
+    ("left", "right"), [((16, 16), (16, 3)), ((16, 16), (3, 16)), ((256,), (256,))]
+)
+def test_a_matrix_product_inside_a_function(left, right):
+    x, y = (np.random.default_rng(1).integers(9, size=shape) / 2 for shape in (left, right))
+    assert_twins("x { _l '+ '* i_nner _r } y", "x '+ '* i_nner y", x=x, y=y)
+
+
 def test_a_chain_keeps_the_order_of_effects_and_errors():
     for source in ("(p_rint! x) + 2 * x d_iv 0", "(1 + x d_iv 0) * 2 - p_rint! x"):
         assert_optimisations_agree(source, x=np.arange(9))
+    for source in (
+        "(p_rint! x) - 2 * 1 - x",
+        "(p_rint! x) - 2 * x - 1 2",
+        "(p_rint! x) - 2 / 1 - x",
+    ):
+        assert_optimisations_agree(source, x=np.arange(9.0))
 
 
 @settings(max_examples=300)
@@ -146,7 +178,7 @@ def test_a_guard_protects_its_branch_without_leaving_the_kernel(monkeypatch):
     results, run = [], kernels.run
     monkeypatch.setattr(kernels, "run", lambda *a: results.append(run(*a)) or results[-1])
     assert printed("'{ n -> n = 0 ? -1; 12 d_iv n } e_ach 3 0 4 0 0 0 6") == "4 -1 3 -1 -1 -1 2"
-    assert [result.tolist() for result in results] == [[4, -1, 3, -1, -1, -1, 2]]
+    assert [result.tolist() for [result] in results] == [[4, -1, 3, -1, -1, -1, 2]]
 
 
 def test_a_kernel_reads_a_changing_variable_when_it_runs():
@@ -210,6 +242,12 @@ def test_number_text(x):
     assert text == " ".join(printed("x", x=item) for item in x.flat)
     assert printed("n_umbers text", text=text) == text
     assert printed("n_umbers text", text=text + "\u00a0") == text
+
+
+def test_long_number_text():
+    x = np.random.default_rng(1).uniform(1, 9, 20_000)
+    assert xetal.eval("f_ormat x", x=x) == " ".join(map(repr, x.tolist()))
+    assert np.array_equal(xetal.eval("n_umbers f_ormat x", x=x), x)
 
 
 @given(st.lists(st.sampled_from([1, 6, 2**62 + 1, 2**63 - 1, 10**9]), min_size=17, max_size=20))

@@ -11,10 +11,13 @@ def main() -> int:
         from xetal import cli
 
         gc.freeze()
+        gc.set_threshold(10_000)  # and neither does compiling
         gc.enable()
         return cli.main()
     except KeyboardInterrupt:
         return 130
+    finally:
+        gc.freeze()  # nor is there any point in collecting on the way out
 
 
 if __name__ == "__main__":

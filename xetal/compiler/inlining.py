@@ -3,9 +3,11 @@
 from xetal.compiler.instances import scalar_of
 from xetal.compiler.translation import Callee, Compiler
 from xetal.compiler.writer import Operand
-from xetal.primitives.scalar import overflow
+from xetal.primitives.record import BUILTINS, builtin_name
+from xetal.primitives.scalar import EXACT_BELOW, overflow
+from xetal.runtime.host import host
 from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT
-from xetal.syntax.tree import Apply
+from xetal.syntax.tree import Apply, Name
 
 _FITS = f"\nif R > {MAX_INT} or R < {MIN_INT}: raise OVERFLOW(NAME)"
 
@@ -24,10 +26,20 @@ _ON_INTS = _ON_NUMBERS | {
 }
 _SHAPES_AGREE = "if type(A) is ndarray is type(B) and A.shape != B.shape: F(A, B)\n"
 
+# On small matrices the tests of `i_nner` would cost as much as the product.
+_MATRIX_PRODUCT = f"""R = A.dot(B) if (
+    type(A) is ndarray is type(B) and A.ndim == 2 == B.ndim and A.shape[1] == len(B)
+    and {EXACT_BELOW} <= A.size <= 16384 and 0 < B.size <= 16384
+) else F(ALL)"""
+
 
 class Inlining(Compiler):
     def call_known(self, node: Apply, callee: Callee, arguments: list[Operand]) -> Operand:
         function, scalar = scalar_of(node), all(argument.scalar for argument in arguments)
+        if self.in_function and self._is_matrix_product(node):
+            holes = {"F": callee.code, "A": arguments[2], "B": arguments[3]}
+            everything = [*callee.given, *(each.kept() for each in arguments)]
+            return self.code.compute(node.span, _MATRIX_PRODUCT, False, ALL=everything, **holes)
         if not function:
             return super().call_known(node, callee, arguments)
         holes = dict(zip("AB", arguments, strict=False))
@@ -40,11 +52,22 @@ class Inlining(Compiler):
         plain = "R = F(A, B)" if len(arguments) == 2 else "R = F(A)"
         return self.code.compute(node.span, template or plain, scalar, **holes)
 
+    def _is_matrix_product(self, node: Apply) -> bool:
+        match node.function:
+            case Apply(function=Apply(function=inner, arguments=[g]), arguments=[f]):
+                names = [builtin_name(self.builtin(each)) for each in (f, g)]
+                is_inner = isinstance(inner, Name) and inner.meaning is BUILTINS["i_nner"]
+                is_quick = self.context.is_float(node.type) and not host().exact
+                return is_inner and names == ["+", "*"] and is_quick
+        return False
+
     def _template(self, name: str, node: Apply, holes: dict[str, Operand]) -> str | None:
         dtype = self.context.dtype(node.arguments[0].type)
         unknown = [hole for hole, operand in holes.items() if not operand.scalar]
         if dtype is FLOAT and name in "+-*":  # NumPy's operators are right for arrays too
             return (_SHAPES_AGREE if len(unknown) == 2 else "") + f"R = A {name} B"
+        if dtype is FLOAT and name == "/" and type(holes["B"].code) is float and holes["B"].code:
+            return "R = A / B"
         on_scalars = (_ON_FLOATS if dtype is FLOAT else _ON_INTS if dtype is INT else {}).get(name)
         if not (on_scalars and unknown):
             return on_scalars

@@ -289,13 +289,17 @@ class Compiler:
         itself = [name] if name in self._self_passing else []
         with self.code.function(node.span, name, itself + arguments), self.within(inner):
             self.enter(node, name, arguments)
-            for statement in body[:-1]:
-                self.code.release(statement.span, self.statement(statement))
-            result = self.statement(body[-1])
-            if isinstance(body[-1], Guard):
-                self.code.call(body[-1].span, _no_guard_matched)
-            else:
-                self.give(body[-1], result)
+            self.body(body)
+
+    def body(self, statements: list[Node]) -> None:
+        *others, last = statements
+        for statement in others:
+            self.code.release(statement.span, self.statement(statement))
+        result = self.statement(last)
+        if isinstance(last, Guard):
+            self.code.call(last.span, _no_guard_matched)
+        else:
+            self.give(last, result)
 
     def enter(self, node: Lambda, name: Operand, arguments: list[Operand]) -> None:
         """What a function does before its first statement."""

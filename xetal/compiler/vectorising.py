@@ -41,6 +41,7 @@ class _Builder:
         self._compiler = compiler
         self._inside: set[Symbol] = set()
         self._entered: list[Lambda] = []
+        self._last: Node | None = None  # the outermost lambda's last statement
         self._nodes = 0
 
     def function(self, node: Node) -> tuple[list[Symbol], Kernel]:
@@ -58,6 +59,7 @@ class _Builder:
         if lazy or any(symbol.is_mutable for symbol in symbols):
             raise _NotScalarError
         self._inside.update(symbols)
+        self._last = self._last or body[-1]
         self._entered.append(node)
         outer, self._compiler.context = self._compiler.context, context
         try:
@@ -99,7 +101,7 @@ class _Builder:
 
     def _call(self, node: Apply, arguments: list[Kernel]) -> Kernel:
         if function := scalar_of(node):
-            return kernels.operation(function, arguments)
+            return kernels.operation(function, arguments, is_last=node is self._last)
         match node.function, arguments:
             case Name(meaning=Builtin(name="i_d")), [only]:
                 return only

@@ -20,6 +20,8 @@ from xetal.runtime.values import Value
 
 Block = list[ast.stmt]
 
+_COPIED = (ast.expr, ast.stmt, ast.arguments)  # the other nodes, such as operators, can be shared
+
 
 class Operand(NamedTuple):
     """A value that is ready, so that reading it has no effect and may be repeated."""
@@ -93,8 +95,8 @@ class Writer:
     def function(self, span: Span, name: Operand, parameters: list[Operand]) -> Iterator[None]:
         definition = self.emit(span, "def f(): pass")
         definition.name, definition.body = name.code, []
-        place = _position(definition.lineno)
-        definition.args.args = [ast.arg(str(each.code), **place) for each in parameters]
+        names = [ast.arg(str(parameter.code)) for parameter in parameters]
+        definition.args.args = [_on_line(name, definition.lineno) for name in names]
         outer, self._free = self._free, []
         with self.inside(definition.body):
             yield
@@ -115,30 +117,28 @@ def _operands(hole: Hole) -> Sequence[Operand]:
     return [hole] if isinstance(hole, Operand) else hole
 
 
-def _position(line: int) -> dict[str, Any]:
-    return {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
-
-
 def _filled(nodes: list[Any], holes: dict[str, Hole], line: int) -> list[Any]:
     """A copy of the nodes, all on one line. A hole in a list may take any number of operands."""
     copies: list[Any] = []
-    place = _position(line)
     for node in nodes:
         if type(node) is ast.Name and node.id in holes:
-            copies += [
-                ast.Name(code, node.ctx, **place)
-                if type(code) is str
-                else ast.Constant(code, **place)
-                for code, _, _ in _operands(holes[node.id])
-            ]
-        elif isinstance(node, ast.AST) and node._fields:
-            fields = {
-                name: _filled(part, holes, line)
-                if type(part) is list
-                else _filled([part], holes, line)[0]
-                for name, part in vars(node).items()
-            }
-            copies.append(type(node)(**fields | (place if node._attributes else {})))
+            for code, _, _ in _operands(holes[node.id]):
+                copy = ast.Name(code, node.ctx) if type(code) is str else ast.Constant(code)
+                copies.append(_on_line(copy, line))
+        elif isinstance(node, _COPIED):
+            fields: list[Any] = []
+            for name in node._fields:
+                part = getattr(node, name)
+                is_list = type(part) is list
+                filled = _filled(part if is_list else [part], holes, line)
+                fields.append(filled if is_list else filled[0])
+            copies.append(_on_line(type(node)(*fields), line))
         else:
-            copies.append(type(node)(**place) if isinstance(node, ast.stmt) else node)
+            copies.append(node)
     return copies
+
+
+def _on_line(node: Any, line: int) -> Any:
+    node.lineno = node.end_lineno = line
+    node.col_offset = node.end_col_offset = 0
+    return node

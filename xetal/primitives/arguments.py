@@ -1,5 +1,6 @@
 """Checks that the arguments of many built-ins share."""
 
+import numpy as np
 from numpy import ndarray
 
 from xetal.runtime.errors import XetalError
@@ -61,7 +62,7 @@ def indices_of(name: str, positions: Value, tally: int) -> Array:
     """Positions, which count from 1, as NumPy's indices."""
     indices: Array = as_ints(positions) - 1
     outside = indices.view("u8") >= tally  # a negative index reads as a huge one
-    if outside.any():
+    if np.count_nonzero(outside):
         raise bad_position(name, as_ints(positions)[outside].item(0), tally)
     return indices
 

@@ -161,7 +161,7 @@ def _choosing(prefers: np.ufunc, extreme: np.ufunc) -> Callable[[Value, Value], 
     """NumPy's own maximum and minimum treat NaN and -0.0 differently from the language's."""
 
     def choose(x: Value, y: Value) -> Any:
-        if is_float(x) and max(np.size(x), np.size(y)) < _MANY:
+        if is_float(x) and (x if type(x) is ndarray else y).size < _MANY:
             return np.where(prefers(x, y), x, y)
         chosen = extreme(x, y)
         if is_float(x):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.primitives import kernels
-from xetal.primitives.scalar import wants_exact
+from xetal.primitives.scalar import Scalar, wants_exact
 from xetal.runtime.functions import Function
 from xetal.runtime.host import Cell
 from xetal.runtime.values import OBJECT, Array, Box, Shape, Value, as_array
@@ -38,14 +38,13 @@ def at_once(f: Value, arguments: list[Value], shape: Shape) -> Array | None:
     arrays = list(map(as_array, arguments))
     if any(array.dtype == OBJECT for array in arrays) or not all(map(_is_simple, f.given)):
         return None
+    exact = wants_exact(max(array.size for array in arrays))
     if f.builtin and f.builtin.scalar:
-        places = range(f.builtin.arity)
-        kernel = kernels.operation(f.builtin.scalar, list(map(kernels.variable, places)))
-        form, captured = Vectorised(kernel, places, ()), list[Value]()
-    elif f.kernel:
-        form, captured = f.kernel
-    else:
+        function: Scalar = f.builtin.scalar
+        return function.on_arrays([*f.given, *arguments], exact)
+    if not f.kernel:
         return None
+    form, captured = f.kernel
     inputs = dict(zip(form.parameters, [*f.given, *arguments], strict=True))
     for use, value in zip(form.outside, captured, strict=True):
         value = value.value if type(value) is Cell else value
@@ -53,7 +52,8 @@ def at_once(f: Value, arguments: list[Value], shape: Shape) -> Array | None:
         if not (is_vector if use.as_vector else _is_simple(value)):
             return None
         inputs[use] = Box(value) if use.as_vector else value
-    return kernels.run(form.kernel, inputs, shape, wants_exact(max(it.size for it in arrays)))
+    results = kernels.run([form.kernel], inputs, shape, exact)
+    return results[0] if results else None
 
 
 def _is_simple(value: Value) -> bool:

@@ -1,9 +1,12 @@
 """Axis subscripts: `f_2` moves axis 2 of the last argument to the front, and back afterwards."""
 
 from collections.abc import Callable
+from functools import cache
+
+from numpy import ndarray
 
 from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function, apply
+from xetal.runtime.functions import Function, with_all_but_last
 from xetal.runtime.values import Value, describe_shape, shape_of
 
 Axes = tuple[int, ...]
@@ -19,13 +22,9 @@ def subscripted(f: Value, axes: Axes, count: int) -> Function:
 
 
 def _call_on_axis(f: Function, axes: Axes, *arguments: Value) -> Value:
-    def call(last: Value) -> Value:
-        result = f
-        for argument in arguments[:-1]:
-            result = apply(result, argument)
-        return apply(result, last)
-
-    return along(one_axis(axes, arguments[-1]), call, arguments[-1])
+    *earlier, last = arguments
+    axis = one_axis(axes, last)
+    return along(axis, with_all_but_last(f, earlier), last)
 
 
 def check_axes(axes: Axes, x: Value) -> None:
@@ -36,7 +35,8 @@ def check_axes(axes: Axes, x: Value) -> None:
 
 def one_axis(axes: Axes, x: Value) -> int:
     """The one axis of `x` that a subscript names, counting from 0."""
-    check_axes(axes, x)
+    if type(x) is not ndarray or axes[0] > x.ndim:
+        check_axes(axes, x)
     if len(axes) > 1:
         raise XetalError("axis", "this function takes one axis in its subscript")
     return axes[0] - 1
@@ -46,12 +46,19 @@ def along(axis: int, call: Callable[[Value], Value], x: Value) -> Value:
     """Apply a function that works on the first axis to another."""
     if not axis:
         return call(x)
-    others = [other for other in range(x.ndim) if other != axis]
-    result = call(x.transpose(axis, *others))
-    rank = len(shape_of(result))
+    there, back = _moves(axis, x.ndim)
+    result = call(x.transpose(there))
+    rank = result.ndim if type(result) is ndarray else 0
     if rank == x.ndim:
-        return result.transpose(*range(1, axis + 1), 0, *range(axis + 1, rank))
+        return result.transpose(back)
     if rank != x.ndim - 1:
         message = f"with a subscript, a function must keep the rank, {x.ndim}, or lower it by one"
         raise XetalError("axis", f"{message}; this one gave {describe_shape(shape_of(result))}")
     return result
+
+
+@cache
+def _moves(axis: int, rank: int) -> tuple[Axes, Axes]:
+    """The orders of axes that bring one to the front, and that put it back."""
+    later = range(axis + 1, rank)
+    return (axis, *range(axis), *later), (*range(1, axis + 1), 0, *later)

@@ -15,6 +15,7 @@ from xetal.primitives.arguments import count_of
 from xetal.primitives.axes import Axes, along, check_axes
 from xetal.primitives.boxes import mixed
 from xetal.primitives.record import BUILTINS, builtin, builtin_name, scalar_name
+from xetal.primitives.structure import spread
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import dyadic
 from xetal.runtime.values import (
@@ -72,7 +73,8 @@ def reduce(dtype: Any, f: Value, x: Value) -> Value:
 
 @BUILTINS.on_axes("r_/")
 def _reduce_on(axes: Axes, dtype: Any, f: Value, x: Value) -> Value:
-    check_axes(axes, x)
+    if (quick := quick_folds.reduce_axes(scalar_name(f), x, axes)) is not None:
+        return as_value(quick)
     waiting = list(axes)
     while waiting:
         check_axes(tuple(waiting), x)
@@ -92,6 +94,8 @@ def scan(f: Value, x: Value) -> Value:
     """
     if type(x) is not ndarray or not x.size:
         return x
+    if (name := builtin_name(f)) in ("l_eft", "r_ight"):
+        return spread(x[:1], x.shape) if name == "l_eft" else x
     quick = quick_folds.scan(scalar_name(f), x)
     if quick is not None:
         return quick

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import product, zip_longest
 from math import prod
 from typing import Any
 
@@ -22,7 +22,7 @@ from xetal.primitives.structure import select
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import BOOL, MAX_INT, Array, Shape, Value, as_array, truth
 
-BLOCK = 2**15  # items
+BLOCK = 2**16  # items
 _UNBOUNDED = 2**63
 
 
@@ -46,6 +46,7 @@ class Block(dict[Hashable, Column]):
 
     def __init__(self, shape: Shape, exact: bool, source: Callable[[Hashable], Column]) -> None:
         self.shape, self.exact, self._source = shape, exact, source
+        self.destination: Array | None = None  # where the last step may put the result
 
     def __missing__(self, name: Hashable) -> Column:
         return self.setdefault(name, self._source(name))
@@ -76,7 +77,7 @@ def variable(name: Hashable) -> Kernel:
     return lambda block: block[name]
 
 
-def operation(function: Scalar, arguments: Sequence[Kernel]) -> Kernel:
+def operation(function: Scalar, arguments: Sequence[Kernel], is_last: bool = False) -> Kernel:
     """Bounds are carried from step to step, so Ints are measured only when they might overflow."""
     first, last, arity = arguments[0], arguments[-1], len(arguments)
 
@@ -92,7 +93,8 @@ def operation(function: Scalar, arguments: Sequence[Kernel]) -> Kernel:
             if bound > MAX_INT and function.overflows:
                 bound = function.growth(*[column.measure() for column in (x, y)[:arity]])
         spare = y.spare if x.spare is None else x.spare
-        result = function.on_arrays(values, block.exact, bound <= MAX_INT, spare)
+        target = spare if block.destination is None or not is_last else block.destination
+        result = function.on_arrays(values, block.exact, bound <= MAX_INT, target)
         is_own = result is not x.value or spare is not None
         spare = result if is_own and result.shape == block.shape else None
         return Column(result, min(bound, _UNBOUNDED), spare)
@@ -155,24 +157,35 @@ def blocks(shape: Shape) -> Iterator[tuple[slice, ...]]:
     )
 
 
-def run(kernel: Kernel, inputs: dict[Any, Value], shape: Shape, exact: bool) -> Array | None:
-    """The result, or None if there is an error. Arrays among the inputs have the result's rank."""
-    result = None
+def run(
+    outputs: Sequence[Kernel], inputs: dict[Any, Value], shape: Shape, exact: bool
+) -> list[Array] | None:
+    """Each kernel's result, or None if there is an error. Arrays in `inputs` have their rank."""
+    results: list[Array] = []
     for cut in blocks(shape):
         extents = tuple(part.stop - part.start for part in cut) + shape[len(cut) :]
         block = Block(extents, exact, partial(_share, inputs, cut))
-        try:
-            values = as_array(kernel(block).value)
-        except XetalError:
-            return None
-        if values.shape == shape:
-            return values
-        if result is None:
-            result = np.empty(shape, values.dtype)
-        elif result.dtype == BOOL and values.dtype != BOOL:
-            result = result.astype(values.dtype)
-        result[cut] = values
-    return result
+        places, parts = [result[cut] for result in results], []
+        for kernel, place in zip_longest(outputs, places):
+            block.destination = place
+            try:
+                parts.append(as_array(kernel(block).value))
+            except XetalError:
+                return None
+        results = results or _empty_like(parts, shape)
+        for index, (part, place) in enumerate(zip_longest(parts, places)):
+            if results[index].dtype == BOOL and part.dtype != BOOL:
+                results[index] = results[index].astype(part.dtype)
+            if part is not place:
+                results[index][cut] = part
+    return results
+
+
+def _empty_like(parts: list[Array], shape: Shape) -> list[Array]:
+    """Results of one type are the planes of one array, which costs less to make than several."""
+    if len({part.dtype for part in parts}) == 1:
+        return list(np.empty((len(parts), *shape), parts[0].dtype))
+    return [np.empty(shape, part.dtype) for part in parts]
 
 
 def _share(inputs: dict[Any, Value], cut: tuple[slice, ...], name: Hashable) -> Column:

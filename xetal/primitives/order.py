@@ -1,5 +1,7 @@
 """Sorting and searching. Cells are first reduced to keys: one number each, in the same order."""
 
+from math import prod
+
 import numpy as np
 
 from xetal.primitives.arguments import as_bools, limit_rank
@@ -100,7 +102,7 @@ def index_of(x: Value, y: Value) -> Value:
     if cut < 0 or wanted.shape[cut:] != cells.shape[1:]:
         raise shape_mismatch("i_ndexOf", cells.shape, wanted.shape)
     frame = wanted.shape[:cut]
-    places = _find(cells, wanted.reshape(np.prod(frame, dtype=INT), *cells.shape[1:]))
+    places = _find(cells, wanted.reshape(prod(frame), *cells.shape[1:]))
     return as_value((places + 1).reshape(frame))
 
 

@@ -10,10 +10,9 @@ from numpy import ndarray
 from xetal.primitives.folds import fold, identities, reduce
 from xetal.primitives.mapping import gathered
 from xetal.primitives.quick_folds import ORDER_FREE
-from xetal.primitives.record import BUILTINS, builtin, scalar_name
-from xetal.primitives.scalar import EXACT_BELOW, magnitude, wants_exact
+from xetal.primitives.record import builtin, scalar_name
+from xetal.primitives.scalar import magnitude, wants_exact
 from xetal.runtime.functions import dyadic
-from xetal.runtime.host import host
 from xetal.runtime.values import (
     FLOAT,
     INT,
@@ -29,8 +28,6 @@ from xetal.runtime.values import (
 
 # How many products are made in one call: few enough for the cache, or for Ctrl-C to be noticed.
 _PAIRS_AT_ONCE, _INTS_AT_ONCE, _FLOATS_AT_ONCE = 2**16, 2**26, 2**33
-_SMALL = 2**14  # items; the product of two such matrices is within every limit
-_PLUS, _TIMES = BUILTINS["+"].call, BUILTINS["*"].call
 _LOGIC = frozenset("& |".split())
 _ARITHMETIC = frozenset("+ - *".split())
 
@@ -46,11 +43,6 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
         x, y = as_array(x), as_array(y)
         length = x.shape[-1] if x.ndim else len(y) if y.ndim else 1
         x, y = (side if side.ndim else np.broadcast_to(side, length) for side in (x, y))
-    elif x.ndim == y.ndim == 2 and x.dtype is FLOAT and x.shape[1] == len(y):
-        # The commonest case is told first, since on small matrices the tests cost as much as it.
-        if getattr(g, "call", None) is _TIMES and getattr(f, "call", None) is _PLUS:
-            if EXACT_BELOW <= x.size <= _SMALL and 0 < y.size <= _SMALL and not host().exact:
-                return x.dot(y)
     length = len(y)
     if x.shape[-1] != length:
         hint = "the last axis on the left must be as long as the first on the right"

@@ -1,12 +1,14 @@
 """Shortcuts for folding with a built-in. Each gives what `folds.py` would, or None to decline."""
 
 from collections.abc import Callable
+from math import prod
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 from xetal.primitives.record import BUILTINS
-from xetal.primitives.scalar import magnitude, overflow, wants_exact
+from xetal.primitives.scalar import EXACT_BELOW, magnitude, overflow, wants_exact
 from xetal.runtime.values import BOOL, FLOAT, INT, MAX_INT, MIN_INT, Array, Value
 
 # With at most one kind of error each, these may meet their items in any order.
@@ -29,6 +31,14 @@ def reduce(name: str | None, x: Array) -> Value:
     return ufunc.reduce(x.astype(BOOL, copy=False) if name in _ON_BITS else x) if ufunc else None
 
 
+def reduce_axes(name: str | None, x: Value, axes: tuple[int, ...]) -> Value:
+    """A sum of Ints along several axes at once, with no array in between."""
+    if name == "+" and type(x) is ndarray and x.size and max(axes) <= x.ndim:
+        if _associative(name, x, prod(x.shape[axis - 1] for axis in axes)):
+            return np.add.reduce(x, tuple(axis - 1 for axis in axes))
+    return None
+
+
 def scan(name: str | None, x: Array) -> Value:
     if name not in ORDER_FREE or len(x) < 2:
         return None
@@ -38,8 +48,13 @@ def scan(name: str | None, x: Array) -> Value:
         if name in ("+", "-", "*", "/") and not wants_exact(x.size):
             if (running := _running_floats(name, x)) is not None:
                 return running
+        if name == "+" and x.size < EXACT_BELOW:  # all the prefixes, padded with what adds nothing
+            lengths = np.tri(len(x), dtype=BOOL).reshape(len(x), len(x), *[1] * (x.ndim - 1))
+            return float_sum(np.where(lengths, x, -0.0), axis=1)
     elif ufunc := _associative(name, x, len(x)):
         return ufunc.accumulate(x.astype(BOOL, copy=False) if name in _ON_BITS else x)
+    elif name in ("<", ">", "<=", ">=") and _are_bits(x):
+        return _running_comparison(BUILTINS[name].call, x)
     elif name in ("+", "-", "*") and (running := _running_ints(name, x.astype(INT))) is not None:
         return running
     # Every prefix at once: step k brings in the cell k places before each one's end.
@@ -83,9 +98,25 @@ def _associative(name: str | None, x: Array, count: int) -> Any:
         return np.add
     if name == "*" and magnitude(x) ** min(count, 64) <= MAX_INT:
         return np.multiply
-    if name in _ON_BITS and (x.dtype == BOOL or not (x >> 1).any()):
+    if name in _ON_BITS and _are_bits(x):
         return _ON_BITS[name]
     return None
+
+
+def _are_bits(x: Array) -> bool:
+    return x.dtype == BOOL or (x.dtype == INT and not (x >> 1).any())
+
+
+def _running_comparison(call: Callable[..., Any], bits: Array) -> Any:
+    """On what follows it, a bit acts as a constant, `i_d` or `n_ot`. The first constant wins."""
+    on_zero, on_one = call(bits, 0), call(bits, 1)
+    is_constant, flips = on_zero == on_one, on_zero > on_one
+    is_settled = np.logical_or.accumulate(is_constant)
+    before = np.concatenate([np.zeros_like(is_settled[:1]), is_settled[:-1]])  # by an earlier bit
+    constant = np.logical_or.accumulate(is_constant & ~before & on_zero)
+    live_flips = flips & ~before
+    flipped = np.not_equal.accumulate(live_flips) != live_flips
+    return np.where(before, constant, bits != 0) != flipped
 
 
 def _mend_extremes(extremes: Any, x: Array, last: Any) -> Any:

@@ -47,10 +47,15 @@ def _rotate_on(axes: Axes, n: Value, x: Value) -> Value:
         return _rotations(as_ints(n), as_array(x), [axis - 1 for axis in axes])
     if type(x) is ndarray and x.size:
         for axis in axes:
-            before, cut = (slice(None),) * (axis - 1), n % x.shape[axis - 1]
-            halves = x[(*before, slice(cut, None))], x[(*before, slice(cut))]
-            x = np.concatenate(halves, axis - 1)
+            cut = n % x.shape[axis - 1]
+            x = np.concatenate(
+                (_part(x, axis - 1, cut, None), _part(x, axis - 1, 0, cut)), axis - 1
+            )
     return x
+
+
+def _part(x: Array, axis: int, start: int, stop: int | None) -> Array:
+    return x[(slice(None),) * axis + (slice(start, stop),)]
 
 
 def _rotations(amounts: Array, x: Array, axes: list[int]) -> Array:
@@ -76,8 +81,10 @@ def _windows(least: int, count: int, x: Array, axes: list[int]) -> Array:
     padded = x
     for axis in axes:
         length = x.shape[axis]
-        start = least % length
-        padded = padded.take(np.arange(start, start + length + count - 1) % length, axis)
+        laps, rest = divmod(least % length + count - 1, length)
+        parts = [_part(padded, axis, least % length, None), *[padded] * laps]
+        padded = np.concatenate([*parts, _part(padded, axis, 0, rest)], axis)
+    padded = np.ascontiguousarray(padded)
     strides = (*(padded.strides[axis] for axis in axes), *padded.strides)
     return ndarray((count,) * len(axes) + x.shape, x.dtype, padded, strides=strides)
 

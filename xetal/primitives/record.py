@@ -16,6 +16,8 @@ Hidden = Literal["dtype", "folder"]
 
 @dataclass(eq=False, repr=False)
 class Builtin:
+    """`call` takes all the arguments at once: the operands, the left, the right."""
+
     name: str
     signature: str
     doc: str  # a summary, then examples: a line `>> CODE` and the lines that it prints

@@ -47,7 +47,7 @@ class Scalar:
     ) -> Array:
         """The result for arguments with items, under NumPy's broadcasting.
 
-        `bounded` says that the caller has ruled out overflow. `spare` is an argument of the
+        `bounded` says that the caller has ruled out overflow. `spare` is an array of the
         result's shape that may be overwritten.
         """
         first = arguments[0]

@@ -189,7 +189,9 @@ def select(positions: Value, x: Value) -> Value:
     cells = as_cells(x)
     if type(positions) is ndarray:
         checked_shape(positions.shape + cells.shape[1:])
-        return cells[indices_of("s_elect", positions, len(cells))]
+        indices = indices_of("s_elect", positions, len(cells))
+        # `take` is the quicker, but it would first copy the whole of a view.
+        return cells.take(indices, axis=0) if cells.flags.c_contiguous else cells[indices]
     if not 1 <= positions <= len(cells):
         raise bad_position("s_elect", int(positions), len(cells))
     if cells.ndim == 1 and cells.dtype != CHAR:
@@ -258,8 +260,17 @@ def amend(x: Value, change: tuple[Value, Value]) -> Array:
     >> 7 8 9 a_mend (1 3, 0)
     0 8 0
     """
-    cells, positions, new = as_cells(x), as_ints(change[0]).ravel(), as_array(change[1])
+    cells, place, new = as_cells(x), change[0], as_array(change[1])
     cell = cells.shape[1:]
+    if (
+        type(place) is int
+        and 0 < place <= len(cells)
+        and (new.shape, new.dtype) == (cell, cells.dtype)
+    ):
+        amended = cells.copy()  # one cell, as a loop changes them
+        amended[place - 1, ...] = new
+        return amended
+    positions = as_ints(place).ravel()
     if new.shape not in (cell, (len(positions), *cell)):
         wanted = f"{describe_shape(cell)} or {describe_shape((len(positions), *cell))}"
         message = f"`a_mend` needs {wanted} as the new cells, not {describe_shape(new.shape)}"

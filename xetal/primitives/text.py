@@ -51,7 +51,7 @@ def numbers(characters: Value) -> Array:
     text = to_text(characters)
     if text.isascii() and not any(extra in text for extra in "_\x1c\x1d\x1e\x1f"):
         with suppress(ValueError):  # here Python reads just what the language does
-            return np.array(text.split(), FLOAT)
+            return _converted(text)
     is_number = re.compile(NUMBER).fullmatch
     for word in re.finditer(_WORD, text):
         if not is_number(word[0]):
@@ -59,7 +59,13 @@ def numbers(characters: Value) -> Array:
             message = f"`n_umbers` found {word[0][:40]!r} on line {line}, which is not a number"
             hint = "numbers look like -1.5 or 2e3, with only white space between them"
             raise XetalError("domain", message, hint=hint)
-    return np.array(text.split(), FLOAT)
+    return _converted(text)
+
+
+def _converted(text: str) -> Array:
+    """A stretch of the text at a time, so as never to hold a string for every word."""
+    stretches = re.finditer(r"(?s).{0,65536}\S*", text)
+    return np.concatenate([np.array(stretch[0].split(), FLOAT) for stretch in stretches])
 
 
 @builtin("p_rint!", "Any a => a -> a")

@@ -72,6 +72,15 @@ def dyadic(f: Value) -> Callable[[Value, Value], Value]:
     return lambda x, y: apply(apply(f, x), y)
 
 
+def with_all_but_last(f: Function, earlier: list[Value]) -> Callable[[Value], Value]:
+    if f.needs == len(earlier) + 1:
+        given = (*f.given, *earlier)
+        return lambda last: _spreader(len(given))(f.call, given, last)
+    for argument in earlier:
+        f = apply(f, argument)
+    return monadic(f)
+
+
 @cache
 def _spreader(count: int) -> Callable[..., Value]:
     """`call(*given, x)` spelled out for `count` given arguments, to keep it off the C stack."""

@@ -30,6 +30,8 @@ def _announce_picture(file: Path) -> None:
 
 @dataclass(eq=False, repr=False)
 class Host:
+    """One for each run or session. `host()` gives that of the running program."""
+
     output: TextIO | None = None  # None is whatever sys.stdout is at the time
     ascii: bool = False
     box: bool = False

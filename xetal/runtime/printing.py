@@ -11,6 +11,7 @@ from xetal.runtime.numerals import float_text, number_texts
 from xetal.runtime.values import CHAR, OBJECT, Array, Box, Shape, Value, checked_shape, to_text
 from xetal.runtime.width import pad, width
 
+_CHUNK = 8192  # items
 _ASCII_FRAMES = str.maketrans("┌┐└┘─│→↓⊖⌽∊", "..''-|>vOOe")
 
 
@@ -60,6 +61,8 @@ def _flat_text(array: Array) -> str:
     if array.dtype == CHAR:
         text = to_text(array)
         return _planes([text[start : start + columns] for start in starts], array.shape)
+    if array.ndim == 1 and columns > _CHUNK:  # never hold a string for every item at once
+        return " ".join(_flat_text(array[at : at + _CHUNK]) for at in range(0, columns, _CHUNK))
     texts = list(map(_scalar_text, array.flat)) if array.dtype == OBJECT else number_texts(array)
     if array.size > columns:
         widths = np.fromiter(map(len, texts), int).reshape(-1, columns).max(axis=0)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
+from string import ascii_letters
 
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Source, Span
@@ -35,12 +36,15 @@ _NAME = re.compile(
           | (?P<variable>[A-Za-z][A-Za-z0-9]*+(?:!(?!=))?) )?""",
     re.VERBOSE,
 )
+# What may not touch the end of a number, or of a function name's mark.
+_AFTER_NUMBER = (*ascii_letters, *"0123456789_.@")
+_AFTER_MARK = (*ascii_letters, *"0123456789-|/\\+*<>~!?%$&")
 _WORDS = {"_l": "ARGUMENT", "_r": "ARGUMENT", "_l_": "APPLIED", "_r_": "APPLIED", "_u": "_u"}
 # The signs that must touch what follows: what that may be, and the error otherwise.
 _PREFIXES = {
-    "'": (r"[-+*/^=!<>&|A-Za-z{[]", "bad-quote", "a function: a name, a symbol, `{` or `[`"),
-    "~": (r"[A-Za-z]|_u", "bad-lazy", "the name of a parameter"),
-    "$": (r"[A-Za-z(]", "bad-label", "a name or `(`"),
+    "'": (ascii_letters + "-+*/^=!<>&|{[", "bad-quote", "a function: a name, a symbol, `{` or `[`"),
+    "~": ([*ascii_letters, "_u"], "bad-lazy", "the name of a parameter"),
+    "$": (ascii_letters + "(", "bad-label", "a name or `(`"),
 }
 
 
@@ -81,8 +85,8 @@ class Scanner:
     def _error(self, code: str, message: str, hint: str | None = None) -> XetalError:
         return XetalError(code, message, Span(self._source, self.start, self.end), hint)
 
-    def _next_is(self, pattern: str) -> bool:
-        return bool(re.compile(pattern).match(self._text, self.end))
+    def _next_is(self, *texts: str) -> bool:
+        return self._text.startswith(texts, self.end)
 
     def _follows(self, characters: str) -> bool:
         """Whether the token is first in the text or comes after one of these characters."""
@@ -112,7 +116,7 @@ class Scanner:
         return self._token("NUMBER", self._number_value(self._found))
 
     def _number_value(self, text: str) -> int | float:
-        if self._next_is("[A-Za-z0-9_.@]"):
+        if self._next_is(*_AFTER_NUMBER):
             self.end += 1
             hint = "numbers look like 12, -4, 0.75 or 1.5e-3"
             raise self._error("bad-number", "this is not a number", hint)
@@ -129,7 +133,7 @@ class Scanner:
 
     def _sign(self) -> Token:
         sign = self._found
-        if sign in _PREFIXES and not self._next_is(_PREFIXES[sign][0]):
+        if sign in _PREFIXES and not self._next_is(*_PREFIXES[sign][0]):
             _, code, wanted = _PREFIXES[sign]
             raise self._error(code, f"`{sign}` must come directly before {wanted}")
         if sign == "?" and not self._follows(" \t\r\n"):
@@ -182,10 +186,10 @@ class Scanner:
 
     def _check_prefix(self, prefix: str | None, word: str | None) -> None:
         if prefix == "[]":
-            if not word or word != word.upper() or self._next_is(":(?!=)"):
+            if not word or word != word.upper() or (self._next_is(":") and not self._next_is(":=")):
                 raise self._error("bad-name", "`[]` starts a system name, which is in capitals")
         elif prefix and not word:
-            if self._next_is("[ \t]") and self._text[: self.start].rstrip().endswith(("(", ",")):
+            if self._next_is(" ", "\t") and self._text[: self.start].rstrip().endswith(("(", ",")):
                 raise self._error("record-field", "the parts of a tuple have no names")
             hint = "to bind a name, write `:=`"
             raise self._error("bad-namespace", f"a name must follow `{prefix}` directly", hint)
@@ -197,14 +201,14 @@ class Scanner:
         digits = (match["axes"] or "")[1:]
         if re.search("[0-9]_", match["stem"]):
             raise self._error("bad-name", "the underscore of a function name follows a letter")
-        if match["axes"] and (not digits or self._next_is("[A-Za-z]")):
+        if match["axes"] and (not digits or self._next_is(*ascii_letters)):
             message = "a second underscore starts an axis subscript, which is digits"
             raise self._error("bad-name", message, "a name has one underscore, as in `l_ogSum`")
         if "0" in digits or len(set(digits)) < len(digits):
             raise self._error("bad-axis", "axes count from 1, and none may be named twice")
         if self._next_is("@"):
             raise self._error("no-niladic-sugar", "`@` needs a space between it and the function")
-        if match["mark"] and not digits and self._next_is(r"[-|/\\+*<>~!?%$&A-Za-z0-9]"):
+        if match["mark"] and not digits and self._next_is(*_AFTER_MARK):
             message = f"`{match['mark']}` is read as the last character of this name"
             raise self._error("bad-mark", message, "put a space after the name")
         return tuple(map(int, digits))

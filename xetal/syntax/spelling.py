@@ -90,14 +90,18 @@ def _translate(kind: str, span: Span) -> str:
             return "#" * len(found)
         case "underline":
             before = text[span.start - 1 : span.start]
-            if not re.fullmatch("[A-Za-z⍺⍵()]", before):
+            if not (_is_letter(before) or before in ("⍺", "⍵", "(", ")")):
                 raise XetalError("bad-underline", "an underline goes under a letter", span)
             return "" if before == "(" else "_"
         case "raised" if found.endswith("⁼"):
             return f'"{found[:-1].translate(_PLAIN)}:" '
         case "raised":
-            if not re.fullmatch("[A-Za-z]", text[span.end : span.end + 1]):
+            if not _is_letter(text[span.end : span.end + 1]):
                 message = "raised letters are a namespace, so a name must follow directly"
                 raise XetalError("bad-namespace", message, span)
             return found.translate(_PLAIN) + ":"
     return {"axes": "_", "exponent": "^"}.get(kind, "") + found.translate(_PLAIN)
+
+
+def _is_letter(character: str) -> bool:
+    return character.isascii() and character.isalpha()

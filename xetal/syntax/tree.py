@@ -21,6 +21,8 @@ def _node(cls: type[_Class]) -> type[_Class]:
 
 @_node
 class Node:
+    """An expression or a statement."""
+
     span: Span
     depth: int = field(default=1, init=False)
     type: Any = field(default=None, init=False)
@@ -28,11 +30,15 @@ class Node:
 
 @_node
 class Literal(Node):
-    value: int | float | str | None  # None is `@`
+    """A number, a string, or `@`, whose value is None."""
+
+    value: int | float | str | None
 
 
 @_node
 class Name(Node):
+    """A variable, a function name or a symbol."""
+
     text: str
     builtin: bool = False  # written by shorthand, so no local name can hide it
     meaning: Any = None  # a Symbol, a Builtin, or the error of having neither
@@ -42,16 +48,22 @@ class Name(Node):
 
 @_node
 class Strand(Node):
+    """Numbers side by side, or strings."""
+
     items: list[Node]
 
 
 @_node
 class Tuple(Node):
+    """`(a, b)`."""
+
     parts: list[Node]
 
 
 @_node
 class Subscript(Node):
+    """`f_2`."""
+
     function: Name
     axes: tuple[int, ...]
 
@@ -67,13 +79,17 @@ class Apply(Node):
 
 @_node
 class Parameter(Node):
-    name: str  # or "@", or "_u"
+    """A name, `@` or `_u` before the arrow of a lambda."""
+
+    name: str
     lazy: bool = False
     symbol: Any = None
 
 
 @_node
 class Lambda(Node):
+    """`{ ... }`, with its parameters named, or the same for a train."""
+
     parameters: list[Parameter]
     body: list[Node]
     is_train: bool = False
@@ -88,12 +104,16 @@ class Pattern(Node):
 
 @_node
 class Bind(Node):
+    """`target := value`, which may also assign to a `!` variable."""
+
     target: Name | Pattern
     value: Node
 
 
 @_node
 class Guard(Node):
+    """`condition ? result`."""
+
     condition: Node
     result: Node
 
