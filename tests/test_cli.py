@@ -24,7 +24,7 @@ PROGRAM = 'ᵘf̲ ← { ⍵ × 2 }\nt_ally r"a\nb"\nn_umbers []N_GET "n.txt"\nt_
         (["--seed", "2024", "-e", "r_oll! 100 1000 10"], "62 443 2\n"),
         (["--box", "eval", "--ascii", "-e", "1 2"], ".>--.\n|1 2|\n'~--'\n"),
         (["render", "--raw", "-e", "r̲ev x²"], "r_ev x^2\n"),
-        (["expand", "-e", '2 * "c" i_f< "@ l_ine< @; 3"'], "2 * ({ @ -> (c) ? (1); 3 } @)\n"),
+        (["expand", "-e", '2 * "c" i_f< "@ l_ine< @; 3"'], "2 * ({ @ -> (c) ? ((1)); 3 } @)\n"),
     ],
 )
 def test_output(xetal, words, out):

@@ -232,6 +232,7 @@ def test_the_errors_page_has_each_code_of_the_source_once():
         ("depth of an expression", builder.MAX_DEPTH),
         ("macro calls inside one another", macros.MAX_NESTING),
         ("macro calls written by other macros", macros.MAX_CALLS),
+        ("tokens that those calls give", macros.MAX_TOKENS),
         ("parts of a type", types.MAX_SIZE),
         ("depth of a type", types.MAX_DEPTH),
         ("mixtures of Int and Float", MAX_INSTANCES),

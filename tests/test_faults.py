@@ -94,11 +94,12 @@ def test_a_type_that_doubles_is_refused(step):
     assert printed("\n".join(["a0 := 1; u:f_0 := { e_nclose _r }", *steps])) == "too-large"
 
 
-def test_a_macro_that_doubles_its_text_is_refused(xetal, monkeypatch):
-    text = r'"@ m:a_gain< \"" c_at t c_at t c_at "\""'
-    monkeypatch.setattr("xetal.modules.macros.MAX_SOURCE", 2**20)
-    files = {"Big.xtlm": f"## uses: parsed\nm:a_gain< := {{ @ t -> {text} }}"}
-    assert "too-large" in xetal("-e", '"b:" u_se< "Big"; @ b:a_gain< "x"', files=files).err
+@pytest.mark.parametrize("after", ['""', '"; " c_at t'], ids=["text", "tokens"])
+def test_a_macro_that_doubles_is_refused(xetal, monkeypatch, after):
+    monkeypatch.setattr("xetal.modules.macros.MAX_TOKENS", 1000)
+    text = r'"@ m:a_gain< \"" c_at t c_at t c_at "\"" c_at '
+    files = {"Big.xtlm": f"m:a_gain< := {{ @ t -> {text}{after} }}"}
+    assert "too-large" in xetal("-e", '"b:" u_se< "Big"; @ b:a_gain< "1;"', files=files).err
 
 
 def test_a_source_past_the_limit_is_refused(xetal, tmp_path):

@@ -57,8 +57,12 @@ class Checker(Inference):
     def _statement(self, node: Node) -> None:
         self.made = []
         if not isinstance(node, Bind):
-            variables(self.infer(node))
-            self._close_values([], self.made)
+            unnamed = Symbol("", type=self.infer(node))
+            if isinstance(node, Lambda):
+                self._close_functions([unnamed], STATEMENT)
+            else:
+                variables(unnamed.type)
+                self._close_values([], self.made)
             return
         node.type = self.bind(node)
         symbols = [name.meaning for name in bound_names(node.target) if name.meaning.binder is name]

@@ -126,7 +126,7 @@ def _chain(node: Node) -> tuple[list[Node], int]:
 
 def _cannot_fail(node: Node, leaves: list[Node]) -> bool:
     """Whether a chain is sums and products of Floats, with no two arrays that could differ."""
-    calls = [each for each in walk(node) if isinstance(each, Apply)]
+    calls = (each for each in walk(node) if isinstance(each, Apply))
     arrays = {_key(leaf) for leaf in leaves if not isinstance(leaf, Literal)}
     return len(arrays) < 2 and all(
         scalar_of(call) and scalar_of(call).name in "+-*" and is_a(call.type, "Float")

@@ -34,6 +34,8 @@ from xetal.syntax.tree import (
 
 MAX_INSTANCES = 1024
 
+_BATCH = 100  # statements compiled together; Python's tree of a whole long program would be huge
+
 Program = Callable[[Callable[[Value], None]], None]
 
 
@@ -57,8 +59,16 @@ class Compiler:
 
     def compile(self, statements: list[Node]) -> Program:
         """A function that runs the statements, and gives each result to its argument."""
-        if not statements:
-            return lambda report: None
+        starts = range(0, len(statements), _BATCH)
+        batches = [self._batch(statements[start : start + _BATCH]) for start in starts]
+
+        def run(report: Callable[[Value], None]) -> None:
+            for batch in batches:
+                batch(report)
+
+        return run
+
+    def _batch(self, statements: list[Node]) -> Program:
         main, report = self.code.variable(), self.code.variable()
         with self.code.function(statements[0].span, main, [report]):
             for statement in statements:

@@ -8,7 +8,7 @@ from xetal.primitives import kernels
 from xetal.primitives.at_once import Use, Vectorised
 from xetal.primitives.kernels import Kernel
 from xetal.primitives.record import Builtin
-from xetal.runtime.values import Box
+from xetal.runtime.values import OBJECT, Box
 from xetal.syntax.tree import Apply, Bind, Guard, Lambda, Literal, Name, Node, Strand
 
 _MAX_NODES = 2000  # the functions that a lambda calls are written out in its kernel
@@ -56,7 +56,8 @@ class _Builder:
             raise _NotScalarError
         parameters, body, lazy = uncurried(node)
         symbols = [parameter.symbol for parameter in parameters]
-        if lazy or any(symbol.is_mutable for symbol in symbols):
+        gives_items = context.dtype(body[-1].type) is not OBJECT
+        if lazy or not gives_items or any(symbol.is_mutable for symbol in symbols):
             raise _NotScalarError
         self._inside.update(symbols)
         self._last = self._last or body[-1]

@@ -94,7 +94,7 @@ class Writer:
     @contextmanager
     def function(self, span: Span, name: Operand, parameters: list[Operand]) -> Iterator[None]:
         definition = self.emit(span, "def f(): pass")
-        definition.name, definition.body = name.code, []
+        definition.name = name.code
         names = [ast.arg(str(parameter.code)) for parameter in parameters]
         definition.args.args = [_on_line(name, definition.lineno) for name in names]
         outer, self._free = self._free, []
@@ -103,8 +103,9 @@ class Writer:
         self._free = outer
 
     def load(self, name: Operand) -> Any:
-        """Compile all that was written, and give the function of this name."""
+        """Compile what was written since the last time, and give the function of this name."""
         exec(compile(ast.Module(self.module, []), "<xetal>", "exec"), self._globals)
+        self.module.clear()
         return self._globals[str(name.code)]
 
 

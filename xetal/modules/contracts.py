@@ -39,12 +39,15 @@ class Contract:
 
     def check_text(self, call: MacroCall, text: str) -> None:
         """A macro must copy every name and number in its arguments to its text."""
-        tokens = lexed(text) if self.copies else None
+        # A long argument that stands whole in the text is copied, and need not be read.
+        sides = [it for it in (call.left, call.right) if it.value and self.copies]
+        sides = [it for it in sides if len(it.value) < 1000 or it.value not in text]
+        tokens = lexed(text) if sides else None
         if tokens is None or any(token.text == "e_rror<" for token in tokens):
             return
         copied = _words(tokens, in_strings=True)
-        for side in (call.left, call.right):
-            for word in sorted(_words(lexed(side.value or "") or []) - copied):
+        for side in sides:
+            for word in sorted(_words(lexed(side.value) or []) - copied):
                 message = f"`{call.name.text}` does not use the `{word}` in this argument"
                 hint = (
                     "a macro that reads its argument, and does not copy it, says `## uses: parsed`"

@@ -67,8 +67,10 @@ class MacroLibrary:
             if error._span and error._span.source.path != call.span.source.path:
                 labelled(error, call.span, "while expanding this")
             raise
-        self._contracts[name].check_text(call, text)
         return text
+
+    def check_text(self, call: MacroCall, text: str) -> None:
+        self._contracts[call.name.text.partition(":")[2]].check_text(call, text)
 
     @cached_property
     def _program(self) -> Program:

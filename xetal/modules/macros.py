@@ -1,17 +1,16 @@
 """Macro expansion: finds each call among a file's tokens, and puts its text in its place."""
 
-import re
 from collections.abc import Iterator
 from itertools import count, islice
-from os.path import commonprefix
 
 from xetal.checker.symbols import Scope
 from xetal.modules.system_macros import SYSTEM_MACROS
+from xetal.modules.tracing import traced
 from xetal.primitives.system.hooks import MacroCall
 from xetal.runtime.errors import XetalError, with_place
-from xetal.runtime.source import Source, Span
+from xetal.runtime.source import Source
 from xetal.syntax.reading import MAX_SOURCE
-from xetal.syntax.scanner import scan
+from xetal.syntax.scanner import Scanner, scan
 from xetal.syntax.spelling import to_ascii
 from xetal.syntax.tokens import (
     CLOSERS,
@@ -19,12 +18,12 @@ from xetal.syntax.tokens import (
     OPENERS,
     SEPARATORS,
     Token,
-    contents_of,
     namespace_of,
 )
 
 MAX_NESTING = 32
-MAX_CALLS = 20_000  # in the text of other macros: past this, doubling would take minutes to refuse
+# Of the calls in other macros' text. A macro that doubles would take minutes to reach MAX_SOURCE.
+MAX_CALLS, MAX_TOKENS = 20_000, 500_000
 
 _SIDES = ("STRING", "@")
 
@@ -35,7 +34,7 @@ class Expander:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._serials = count(1)
-        self._size = self._nested_calls = 0
+        self._size = self._nested_calls = self._nested_tokens = 0
 
     def expand(self, tokens: list[Token], depth: int = 0) -> list[Token]:
         expanded: list[Token] = []
@@ -107,19 +106,20 @@ class Expander:
         except XetalError as error:
             raise with_place(error, call.span) from None
         self._size += len(text)
-        self._nested_calls += depth > 0
-        if self._size > MAX_SOURCE or self._nested_calls > MAX_CALLS:
-            limits = f"64 MiB of text, or {MAX_CALLS} calls made by other macros"
-            raise XetalError(
-                "too-large", f"this file's macros are past the limit of {limits}", call.span
-            )
-        source = to_ascii(_traced(text, call))
+        if self._size > MAX_SOURCE:
+            raise _too_large("64 MiB of text", call)
+        source = to_ascii(traced(text, call))
+        if depth:
+            self._nested_calls += 1
+            self._nested_tokens += sum(1 for _ in islice(Scanner(source), MAX_TOKENS + 1))
+            if self._nested_calls > MAX_CALLS or self._nested_tokens > MAX_TOKENS:
+                raise _too_large(f"{MAX_CALLS} nested calls, with {MAX_TOKENS} tokens", call)
         if alias := namespace_of(call.name.text):
-            source = _traced(_with_alias(source, alias), call)
+            self._scope.imports[alias].macros.check_text(call, text)
+            source = traced(_with_alias(source, alias), call)
         tokens = scan(source)
-        for token in tokens:
-            if token.text == "u_se<":
-                raise XetalError("macro-import", "a macro's text may not import", call.span)
+        if any(token.text == "u_se<" for token in tokens):
+            raise XetalError("macro-import", "a macro's text may not import", call.span)
         return source.text, tokens
 
     def _run(self, call: MacroCall) -> str:
@@ -140,6 +140,10 @@ class Expander:
         raise XetalError("unknown-macro", f"there is no macro `{name}`", call.name.span, hint)
 
 
+def _too_large(limit: str, call: MacroCall) -> XetalError:
+    return XetalError("too-large", f"this file's macros are past the limit of {limit}", call.span)
+
+
 def _bad_call(name: Token) -> XetalError:
     message = "a macro is called with one string literal, or `@`, on each side"
     return XetalError("bad-macro-call", message, name.span)
@@ -153,33 +157,3 @@ def _with_alias(source: Source, alias: str) -> str:
             pieces += [source.text[done : token.span.start], alias]
             done = token.span.start + 2
     return "".join([*pieces, source.text[done:]])
-
-
-def _traced(text: str, call: MacroCall) -> Source:
-    """A macro's text, whose places lead into the arguments that it copied, or to the call."""
-
-    def origin(start: int, end: int) -> Span:
-        # Macros put parentheses round what they copy, and a part takes in those around it.
-        while not (copies := _copies(text, start, end, call)) and text[start:end][:1] == "(":
-            start, end = start + 1, end - 1
-        if not copies:
-            return call.span
-        return max(copies, key=lambda copy: _shared_context(text, start, end, copy))
-
-    return call.span.source.derive(text, origin, call.span)
-
-
-def _copies(text: str, start: int, end: int, call: MacroCall) -> list[Span]:
-    """The places in the call's arguments that read the same as this part of its text."""
-    part = re.compile(rf"(?!\B\w){re.escape(text[start:end])}(?!\B\w)")  # no part of a word
-    sides = [contents_of(side) for side in (call.left, call.right) if side.kind == "STRING"]
-    found = (Span(side, *match.span()) for side in sides for match in part.finditer(side.text))
-    return list(islice(found, 1000)) if start < end else []
-
-
-def _shared_context(text: str, start: int, end: int, copy: Span) -> int:
-    """How far a macro's text and its argument agree on either side of a part that they share."""
-    reach, argument = 400, copy.source.text
-    after = [text[end : end + reach], argument[copy.end : copy.end + reach]]
-    before = [text[:start][: -reach - 1 : -1], argument[: copy.start][: -reach - 1 : -1]]
-    return len(commonprefix(before)) + len(commonprefix(after))

@@ -51,8 +51,14 @@ def _code(code: str) -> str:
     return code.strip(_BLANKS) + ("\n" if "#" in code or "⍝" in code else "")
 
 
-def _block(side: Token) -> str:
-    return f"{{ @ -> {_code(side.value)} }}"
+def _block(code: str) -> str:
+    return f"{{ @ -> {_code(code)} }}"
+
+
+def _expression(code: str) -> str:
+    """Code as one value, in a lambda of its own if it may be more than one expression."""
+    is_more = re.search(r"[;◆←?\n]|:=", code.strip(_BLANKS))
+    return f"({_block(code)} @)" if is_more else f"({_code(code)})"
 
 
 def _words(side: Token) -> list[str]:
@@ -97,7 +103,7 @@ def _if(call: MacroCall) -> str:
         message = f"`i_f<` takes two branches with `;` between them, not {len(parts)}"
         raise XetalError("bad-macro-argument", message, call.right.span)
     yes, no = (part[0].span.to(part[-1].span).text for part in parts)
-    return f"{{ @ -> ({_code(call.left.value)}) ? {yes}; {no} }} @"
+    return f"{{ @ -> {_expression(call.left.value)} ? {_expression(yes)}; {no} }} @"
 
 
 def _without_separator(statement: list[Token]) -> list[Token]:
@@ -111,8 +117,8 @@ def _unless(call: MacroCall) -> str:
     >> _ := "2 < 1" u_nless< "p_rint! 7"
     7
     """
-    body = f"{_block(call.right)} @; " if _trimmed(call.right) else ""
-    return f"{{ @ -> ({_code(call.left.value)}) ? @; {body}@ }} @"
+    body = f"{_block(call.right.value)} @; " if _trimmed(call.right) else ""
+    return f"{{ @ -> {_expression(call.left.value)} ? @; {body}@ }} @"
 
 
 @macro("e_ach<", "text text")
@@ -213,7 +219,7 @@ def _check(call: MacroCall) -> str:
     message = (
         f"{_noted(f'check failed: {_trimmed(call.left)}', call.right)} [{call.file}:{call.line}]"
     )
-    return f"{{ @ -> ({_code(call.left.value)}) ? @; []E_RR {literal_of(message)}; @ }} @"
+    return f"{{ @ -> {_expression(call.left.value)} ? @; []E_RR {literal_of(message)}; @ }} @"
 
 
 @macro("a_ssert<", "code note")
@@ -224,7 +230,7 @@ def _assert(call: MacroCall) -> str:
     error[assertion]: assertion failed: 2 < 1 (order)
     """
     message = literal_of(_noted(f"assertion failed: {_trimmed(call.left)}", call.right))
-    return f'{{ @ -> ({_code(call.left.value)}) ? @; "assertion" []S_IGNAL {message} }} @'
+    return f'{{ @ -> {_expression(call.left.value)} ? @; "assertion" []S_IGNAL {message} }} @'
 
 
 @macro("p_anic<", "@ text")
@@ -264,7 +270,7 @@ def _try(call: MacroCall) -> str:
     >> "1 d_iv 0" t_ry< "[]R_ECOVER -1"
     -1
     """
-    return f"'{_block(call.left)} []T_RAP '{{ e -> {_code(call.right.value)} }}"
+    return f"'{_block(call.left.value)} []T_RAP '{{ e -> {_code(call.right.value)} }}"
 
 
 @macro("f_inally<", "code code")
@@ -275,7 +281,7 @@ def _finally(call: MacroCall) -> str:
     0
     7
     """
-    return f"'{_block(call.left)} []E_NSURE '{_block(call.right)}"
+    return f"'{_block(call.left.value)} []E_NSURE '{_block(call.right.value)}"
 
 
 @macro("c_atch<", "text code")
@@ -286,7 +292,7 @@ def _catch(call: MacroCall) -> str:
     0
     """
     tests = " | ".join(f"({literal_of(code)} m_atch []E_CODE e)" for code in _words(call.left))
-    return f"{tests} ? {_code(call.right.value)}; []H_ALT e"
+    return f"{tests} ? {_expression(call.right.value)}; []H_ALT e"
 
 
 @macro("r_ecover<", "@ code")

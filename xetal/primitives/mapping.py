@@ -3,7 +3,6 @@
 from math import prod
 from typing import Any
 
-import numpy as np
 from numpy import ndarray
 
 from xetal.primitives.arguments import count_of
@@ -22,6 +21,7 @@ from xetal.runtime.values import (
     cells_of,
     checked_shape,
     describe_shape,
+    empty_like,
     from_items,
     items_of,
     paired_shape,
@@ -48,7 +48,7 @@ def each(f: Value, x: Value) -> Value:
     if type(f) is Function and f.needs > 1:
         return Function(_each_pair, 1, (f, x))
     if 0 in shape_of(x):
-        return x
+        return empty_like(x, x.shape)
     if (quick := at_once(f, [x], shape_of(x))) is not None:
         return quick
     call, results = monadic(f), []
@@ -60,7 +60,7 @@ def each(f: Value, x: Value) -> Value:
 def _each_pair(f: Value, x: Value, y: Value) -> Value:
     shape = paired_shape("e_ach", x, y)
     if 0 in shape:
-        return np.empty(shape, as_array(x).dtype)
+        return empty_like(x, shape)
     if (quick := at_once(f, [x, y], shape)) is not None:
         return quick
     lefts, rights = (items_of(side) * (1 if shape_of(side) else prod(shape)) for side in (x, y))
@@ -102,7 +102,7 @@ def table(f: Value, x: Value, y: Value) -> Value:
     shape = checked_shape(shape_of(x) + shape_of(y))
     down = as_array(x).reshape(shape_of(x) + (1,) * len(shape_of(y)))
     if 0 in shape:
-        return np.empty(shape, down.dtype)
+        return empty_like(x, shape)
     if (name := builtin_name(f)) in ("l_eft", "r_ight"):
         return as_value(spread(down if name == "l_eft" else as_array(y), shape))
     across = as_array(y).reshape((1,) * len(shape_of(x)) + shape_of(y))

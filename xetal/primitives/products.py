@@ -22,6 +22,7 @@ from xetal.runtime.values import (
     as_array,
     as_value,
     checked_shape,
+    empty_like,
     items_of,
     shape_mismatch,
 )
@@ -51,7 +52,7 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
     if not length:
         return identities(f, shape, dtype, x)
     if not prod(shape):
-        return np.empty(shape, x.dtype if dtype is None else dtype)
+        return empty_like(x, shape) if dtype is None else np.empty(shape, dtype)
     rows, columns = x.reshape(-1, length), y.reshape(length, -1)
     pair, combine = scalar_name(g), scalar_name(f)
     if (pair, combine) == ("*", "+") and (product := _matrix_product(rows, columns)) is not None:

@@ -9,7 +9,7 @@ from numpy import ndarray
 from xetal.primitives.record import builtin
 from xetal.runtime.errors import XetalError
 from xetal.runtime.printing import picture, show, text_of
-from xetal.runtime.values import FLOAT, Array, Box, Value, checked_shape, from_text, to_text
+from xetal.runtime.values import CHAR, FLOAT, Array, Box, Value, checked_shape, from_text, to_text
 
 _WORD = "[\\S\x1c-\x1f]+"  # Python alone counts those four controls as white space
 NUMBER = r"(?ai)[-+]?(inf|infinity|nan|([0-9]++\.?[0-9]*+|\.[0-9]+)(e[-+]?[0-9]+)?)"
@@ -22,6 +22,8 @@ def format_value(x: Value) -> Array:
     >> "n = " c_at f_ormat 7
     n = 7
     """
+    if type(x) is ndarray and x.size and x.dtype != CHAR:
+        checked_shape([2 * x.size - 1])  # the least that it can take, refused before it is made
     text = text_of(x)
     checked_shape([len(text)])
     return from_text(text)

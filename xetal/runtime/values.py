@@ -94,6 +94,12 @@ def from_items(items: Sequence[Value], shape: Shape) -> Value:
     return as_value(np.fromiter(items, dtype, len(items)).reshape(shape))
 
 
+def empty_like(kind: Value, shape: Shape) -> Array:
+    """No items, of the kind of another value. They may be of any type, so they are not Bools."""
+    dtype = as_array(kind).dtype
+    return np.empty(shape, INT if dtype == BOOL else dtype)
+
+
 def boxes(contents: Sequence[Value]) -> Array:
     """A vector with a box for each value."""
     return np.fromiter(map(Box, contents), OBJECT, len(contents))

@@ -8,7 +8,7 @@ from xetal.runtime.source import Source, Span
 # A whole literal of any form. `r` and `c` are prefixes only at the start of a token.
 LITERAL = (
     r'(?<![A-Za-z0-9_])(?:r"[^"]*+"|[rc](?P<hashes>\#++)"(?s:.*?)"(?P=hashes)'
-    r'|c"(?:[^"\\]|\\(?s:.))*+")|"(?:[^"\\\n]|\\.)*+"'
+    r'|c"(?:[^"\\]++|\\(?s:.))*+")|"(?:[^"\\\n]++|\\.)*+"'
 )
 ESCAPE = re.compile(r"\\(?s:.)")
 ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n", "\\t": "\t"}
