@@ -30,6 +30,8 @@ def _hint(character: str) -> str | None:
     meant = next((meant for found, meant in _MEANT.items() if character in found), None)
     if character == "\0":
         return "if the file is UTF-16, save it as UTF-8"
+    if character == "\x1b":
+        return "it starts a terminal's colour code: save the text without colours"
     if category == "Cf":
         return "it is invisible: delete it"
     if category.startswith("Z"):
