@@ -11,7 +11,7 @@ from strategies import FLOATS, INTS, array, expressions, kinds, shapes
 
 import xetal
 from xetal.compiler import fusing
-from xetal.primitives import arithmetic, at_once, kernels, order, products
+from xetal.primitives import arithmetic, at_once, kernels, order, products, threads
 
 DYADIC = "+ - * / d_iv m_od ^ m_ax m_in = != < >= e_q~ & |".split()
 MONADIC = "n_eg a_bs f_loor c_eiling f_loat n_ot e_xp e_xpm1 l_og l_og1p s_qrt s_in e_rf".split()
@@ -24,6 +24,7 @@ def low_thresholds(monkeypatch):
     """Small arrays take the paths meant for large ones."""
     monkeypatch.setattr(fusing, "LARGE", 1)
     monkeypatch.setattr(kernels, "BLOCK", 4)
+    monkeypatch.setattr(threads, "MANY", 2)
     monkeypatch.setattr(at_once, "WORTHWHILE", 2)
     monkeypatch.setattr(arithmetic, "_MANY", 2)
     monkeypatch.setattr(order, "_MANY", 2)

@@ -65,7 +65,8 @@ class Inlining(Compiler):
         dtype = self.context.dtype(node.arguments[0].type)
         unknown = [hole for hole, operand in holes.items() if not operand.scalar]
         if dtype is FLOAT and name in "+-*":  # NumPy's operators are right for arrays too
-            return (_SHAPES_AGREE if len(unknown) == 2 else "") + f"R = A {name} B"
+            may_differ = len({holes[hole].code for hole in unknown}) == 2
+            return (_SHAPES_AGREE if may_differ else "") + f"R = A {name} B"
         if dtype is FLOAT and name == "/" and type(holes["B"].code) is float and holes["B"].code:
             return "R = A / B"
         on_scalars = (_ON_FLOATS if dtype is FLOAT else _ON_INTS if dtype is INT else {}).get(name)

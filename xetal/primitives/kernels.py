@@ -19,11 +19,14 @@ from numpy import ndarray
 from xetal.primitives.arguments import as_bools
 from xetal.primitives.scalar import Scalar, is_float, magnitude
 from xetal.primitives.structure import select
+from xetal.primitives.threads import share_out
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import BOOL, MAX_INT, Array, Shape, Value, as_array, truth
 
-BLOCK = 2**16  # items
+BLOCK = 2**17  # items
 _UNBOUNDED = 2**63
+
+Cut = tuple[slice, ...]
 
 
 class Column:
@@ -147,7 +150,7 @@ def unmatched(block: Block) -> Column:
     raise XetalError("no-guard-matched", "an item passed every guard")
 
 
-def blocks(shape: Shape) -> Iterator[tuple[slice, ...]]:
+def blocks(shape: Shape) -> Iterator[Cut]:
     """Slices of the leading axes that cut a shape into parts of about BLOCK items."""
     axis = next(axis for axis in range(len(shape)) if prod(shape[axis + 1 :]) <= BLOCK)
     steps = [1] * axis + [BLOCK // prod(shape[axis + 1 :])]
@@ -162,22 +165,32 @@ def run(
 ) -> list[Array] | None:
     """Each kernel's result, or None if there is an error. Arrays in `inputs` have their rank."""
     results: list[Array] = []
-    for cut in blocks(shape):
+    widened: list[tuple[int, Cut, Array]] = []  # Int parts of a result that began as Bools
+
+    def fill(cut: Cut) -> None:
         extents = tuple(part.stop - part.start for part in cut) + shape[len(cut) :]
         block = Block(extents, exact, partial(_share, inputs, cut))
         places, parts = [result[cut] for result in results], []
         for kernel, place in zip_longest(outputs, places):
             block.destination = place
-            try:
-                parts.append(as_array(kernel(block).value))
-            except XetalError:
-                return None
-        results = results or _empty_like(parts, shape)
+            parts.append(as_array(kernel(block).value))
+        if not results:
+            results.extend(_empty_like(parts, shape))
         for index, (part, place) in enumerate(zip_longest(parts, places)):
             if results[index].dtype == BOOL and part.dtype != BOOL:
-                results[index] = results[index].astype(part.dtype)
-            if part is not place:
+                widened.append((index, cut, part))
+            elif part is not place:
                 results[index][cut] = part
+
+    cuts = blocks(shape)
+    try:
+        fill(next(cuts))  # the first block shows the results' types
+        share_out(fill, cuts)
+    except XetalError:
+        return None
+    for index, cut, part in widened:
+        results[index] = results[index].astype(part.dtype, copy=False)
+        results[index][cut] = part
     return results
 
 
@@ -188,7 +201,7 @@ def _empty_like(parts: list[Array], shape: Shape) -> list[Array]:
     return [np.empty(shape, part.dtype) for part in parts]
 
 
-def _share(inputs: dict[Any, Value], cut: tuple[slice, ...], name: Hashable) -> Column:
+def _share(inputs: dict[Any, Value], cut: Cut, name: Hashable) -> Column:
     """An input's part in a block. An axis of one item stands for any length."""
     value = inputs[name]
     if type(value) is ndarray:

@@ -88,7 +88,7 @@ def _matrix_product(rows: Array, columns: Array) -> Array | None:
 def _dot(rows: Array, columns: Array, dtype: Any) -> Array:
     rows, columns = rows.astype(dtype, copy=False), columns.astype(dtype, copy=False)
     at_once = _FLOATS_AT_ONCE if dtype == FLOAT else _INTS_AT_ONCE
-    return _some_rows_at_a_time(lambda some: some.dot(columns), rows, at_once // columns.size)
+    return _some_rows_at_a_time(lambda some: some @ columns, rows, at_once // columns.size)
 
 
 def _by_blocks(g: Value, f: Value, rows: Array, columns: Array) -> Array:

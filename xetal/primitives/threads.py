@@ -1,0 +1,46 @@
+"""Optimisation: a second thread takes some of a large array's blocks.
+
+NumPy lets go of the interpreter lock while it works on a block.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from contextvars import copy_context
+from threading import Thread
+from typing import TypeVar
+
+Job = TypeVar("Job")
+
+MANY = 6  # jobs; fewer do not pay for starting a thread
+
+
+def share_out(work: Callable[[Job], None], jobs: Iterable[Job]) -> None:
+    """Do the jobs in any order. A failure drops those not yet begun, and is raised here."""
+    waiting = list(jobs)
+    turns, failures = iter(waiting), []
+
+    def take_turns() -> None:
+        try:
+            for job in turns:
+                work(job)
+        finally:
+            waiting.clear()
+
+    def assist() -> None:
+        try:
+            take_turns()
+        except Exception as failure:
+            failures.append(failure)
+
+    helper = Thread(target=copy_context().run, args=[assist])  # with the host and NumPy's settings
+    if len(waiting) >= MANY and os.cpu_count() != 1:
+        with suppress(RuntimeError):  # there is no memory for its stack
+            helper.start()
+    try:
+        take_turns()
+    finally:
+        if helper.ident:
+            helper.join()
+    if failures:
+        raise failures.pop()
