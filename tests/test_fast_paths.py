@@ -1,6 +1,8 @@
 """Every fast path against its plain twin: the same value, or the same error code."""
 
 import math
+import threading
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -146,6 +148,37 @@ def test_the_chains_that_end_a_function(data, kind, shape):
 def test_a_matrix_product_inside_a_function(left, right):
     x, y = (np.random.default_rng(1).integers(9, size=shape) / 2 for shape in (left, right))
     assert_twins("x { _l '+ '* i_nner _r } y", "x '+ '* i_nner y", x=x, y=y)
+
+
+@given(array(FLOATS), st.sampled_from([(), (3,), (16, 16)]), st.sampled_from(MONADIC[6:]))
+def test_a_math_function_inside_a_function(x, shape, name):
+    source, x = f"u:f_ := {{ {name} _r }}; u:f_ x", np.resize(x, shape)
+    assert outcome(source, x=x) == outcome(source, plain=True, x=x)
+
+
+@pytest.mark.parametrize("zero_at", [0, 5, 500, 999])
+def test_an_error_in_any_block_is_reported(zero_at):
+    x = np.arange(1000) - zero_at
+    assert printed("1 + 12 d_iv x", x=x) == "division-by-zero"
+
+
+def test_a_result_that_begins_as_bools_may_go_on_as_ints():
+    expected = " ".join(["1"] * 49 + [str(n) for n in range(50, 101)])
+    assert printed("'{ n -> n < 50 ? n > 0; n } e_ach r_ange 100") == expected
+
+
+def test_a_failure_on_the_second_thread_reaches_the_first():
+    helper_has_begun = threading.Event()
+
+    def work(job):
+        if threading.current_thread() is threading.main_thread():
+            helper_has_begun.wait(10)
+        else:
+            helper_has_begun.set()
+            raise MemoryError
+
+    with mock.patch("os.cpu_count", return_value=2), pytest.raises(MemoryError):
+        threads.share_out(work, range(10))
 
 
 def test_a_chain_keeps_the_order_of_effects_and_errors():

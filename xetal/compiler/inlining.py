@@ -4,7 +4,7 @@ from xetal.compiler.instances import scalar_of
 from xetal.compiler.translation import Callee, Compiler
 from xetal.compiler.writer import Operand
 from xetal.primitives.record import BUILTINS, builtin_name
-from xetal.primitives.scalar import EXACT_BELOW, overflow
+from xetal.primitives.scalar import EXACT_BELOW, Scalar, overflow
 from xetal.runtime.host import host
 from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT
 from xetal.syntax.tree import Apply, Name
@@ -31,6 +31,7 @@ _MATRIX_PRODUCT = f"""R = A.dot(B) if (
     type(A) is ndarray is type(B) and A.ndim == 2 == B.ndim and A.shape[1] == len(B)
     and {EXACT_BELOW} <= A.size <= 16384 and 0 < B.size <= 16384
 ) else F(ALL)"""
+_MATH = f"R = BULK(A) if type(A) is ndarray and A.size >= {EXACT_BELOW} else F(A)"
 
 
 class Inlining(Compiler):
@@ -43,9 +44,10 @@ class Inlining(Compiler):
         if not function:
             return super().call_known(node, callee, arguments)
         holes = dict(zip("AB", arguments, strict=False))
-        template = self._template(function.name, node, holes) if self.in_function else None
+        template = self._template(function, node, holes) if self.in_function else None
         holes["F"] = self.code.constant(function.item) if scalar else callee.code
         holes |= {
+            "BULK": self.code.constant(function.bulk),
             "OVERFLOW": self.code.constant(overflow),
             "NAME": self.code.constant(function.name),
         }
@@ -61,9 +63,11 @@ class Inlining(Compiler):
                 return is_inner and names == ["+", "*"] and is_quick
         return False
 
-    def _template(self, name: str, node: Apply, holes: dict[str, Operand]) -> str | None:
-        dtype = self.context.dtype(node.arguments[0].type)
+    def _template(self, function: Scalar, node: Apply, holes: dict[str, Operand]) -> str | None:
+        name, dtype = function.name, self.context.dtype(node.arguments[0].type)
         unknown = [hole for hole, operand in holes.items() if not operand.scalar]
+        if dtype is FLOAT and unknown and function.exact and not function.doubtful:
+            return None if host().exact else _MATH
         if dtype is FLOAT and name in "+-*":  # NumPy's operators are right for arrays too
             may_differ = len({holes[hole].code for hole in unknown}) == 2
             return (_SHAPES_AGREE if may_differ else "") + f"R = A {name} B"
