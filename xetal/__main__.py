@@ -8,6 +8,11 @@ def main() -> int:
     # Importing makes many objects and no garbage, so collecting would only slow the start.
     gc.disable()
     try:
+        # From deep among our own imports, these would keep crossing the end of a block of Python's
+        # stack, which is mapped and unmapped each time.
+        import lark  # noqa: F401
+        import numpy  # noqa: F401
+
         from xetal import cli
 
         gc.freeze()
