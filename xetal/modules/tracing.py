@@ -1,8 +1,8 @@
 """Where a part of a macro's text was written: in an argument that it copied, or at the call."""
 
 from collections.abc import Iterator
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
+from operator import eq
 
 from xetal.primitives.system.hooks import MacroCall
 from xetal.runtime.source import Source, Span
@@ -46,4 +46,4 @@ def _shared_context(text: str, start: int, end: int, copy: Span) -> int:
     reach, argument = 400, copy.source.text
     after = [text[end : end + reach], argument[copy.end : copy.end + reach]]
     before = [text[:start][: -reach - 1 : -1], argument[: copy.start][: -reach - 1 : -1]]
-    return len(commonprefix(before)) + len(commonprefix(after))
+    return sum(sum(takewhile(bool, map(eq, *side))) for side in (before, after))
