@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
@@ -128,7 +129,10 @@ def test_running_out_of_memory_is_an_error():
 )
 def test_ctrl_c_ends_a_script_quietly(work):
     command = [*XETAL, "-e", f'_ := []E_RR "go"; {work}']
-    with subprocess.Popen(command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL) as child:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, preexec_fn=heed
+    ) as child:
         assert child.stderr.readline() == b"go\n"
         child.send_signal(signal.SIGINT)
         assert (child.stderr.read(), child.wait()) == (b"", 130)
