@@ -77,7 +77,8 @@ def located(failure: BaseException) -> XetalError:
         error = failure
     elif isinstance(failure, RecursionError):
         hint = "check that the recursion reaches a guard that ends it"
-        error = XetalError("stack-overflow", "calls are nested too deeply", hint=hint)
+        limit = "about a million, or fewer through an operand"
+        error = XetalError("stack-overflow", f"calls are nested past the limit: {limit}", hint=hint)
     else:
         error = XetalError("out-of-memory", "there is not enough memory for this result")
     entries, entry = [], failure.__traceback__
