@@ -227,6 +227,14 @@ def test_recursive_functions(data, kind):
     assert_optimisations_agree(f"u:f_ := {function}; 2 u:f_ x", x=x)
 
 
+@given(data, kinds, st.sampled_from(["=", "!=", "m_atch"]), st.sampled_from(["_r", "2 t_ake _r"]))
+def test_a_table_of_boxes(data, kind, name, content):
+    x, y = data.draw(array(kind)), data.draw(array(kind))
+    content = f"({content}, 1 2)" if name == "m_atch" else content
+    boxed = f"a := '{{ {content} }} m_ap x; b := (r_avel a) c_at r_avel '{{ {content} }} m_ap y"
+    assert_twins(f"{boxed}; a '{name} t_able b", f"{boxed}; a '{hidden(name)} t_able b", x=x, y=y)
+
+
 @given(kinds.flatmap(array), kinds.flatmap(array), st.sampled_from(["l_eft", "r_ight"]))
 def test_spreading(x, y, name):
     assert_twins(f"x '{name} t_able y", f"x '{hidden(name)} t_able y", x=x, y=y)

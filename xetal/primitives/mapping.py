@@ -8,11 +8,13 @@ from numpy import ndarray
 from xetal.primitives.arguments import count_of
 from xetal.primitives.at_once import at_once
 from xetal.primitives.boxes import mixed
+from xetal.primitives.order import equal_boxes
 from xetal.primitives.record import builtin, builtin_name
 from xetal.primitives.structure import spread
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, apply, dyadic, monadic
 from xetal.runtime.values import (
+    Box,
     Shape,
     Value,
     as_array,
@@ -106,6 +108,9 @@ def table(f: Value, x: Value, y: Value) -> Value:
     if (name := builtin_name(f)) in ("l_eft", "r_ight"):
         return as_value(spread(down if name == "l_eft" else as_array(y), shape))
     across = as_array(y).reshape((1,) * len(shape_of(x)) + shape_of(y))
+    if name in ("=", "!=", "m_atch") and type(down.flat[0]) is Box is type(across.flat[0]):
+        equal = equal_boxes(down.ravel(), across.ravel()).reshape(shape)
+        return as_value(~equal if name == "!=" else equal)
     if (quick := at_once(f, [down, across], shape)) is not None:
         return quick
     rights, results = items_of(y), []

@@ -28,8 +28,9 @@ def _keys(cells: Array) -> Array:
         return np.zeros(len(cells), INT)
     if cells.dtype == OBJECT:
         seen: dict[Value, int] = {}
-        numbers = [seen.setdefault(item, len(seen)) for item in cells.flat]
-        cells = np.array(numbers, INT).reshape(cells.shape)
+        # A box that holds a NaN is, like one, equal to nothing.
+        numbers = [seen.setdefault(it, len(seen)) if it == it else np.nan for it in cells.flat]
+        cells = np.array(numbers).reshape(cells.shape)
     if cells.ndim == 1:
         return cells if cells.dtype == FLOAT else cells.astype(INT, copy=False)
     rows = cells.reshape(len(cells), -1)
@@ -88,6 +89,12 @@ def _find(cells: Array, wanted: Array) -> Array:
         return _first_places(_keys(cells), _keys(wanted))
     keys = _keys(np.concatenate([cells, wanted]))
     return _first_places(keys[: len(cells)], keys[len(cells) :])
+
+
+def equal_boxes(x: Array, y: Array) -> Array:
+    """Whether each box of one vector equals each of another, without opening every pair."""
+    keys = _keys(np.concatenate([x, y]))
+    return np.equal.outer(keys[: len(x)], keys[len(x) :])
 
 
 @builtin("i_ndexOf", "Eq a => a -> a -> Int")

@@ -136,10 +136,12 @@ def _digest(value: Value) -> int:
     """A hash on which values that match agree."""
     if type(value) is Box:
         return hash((_digest(value.content),))
+    if type(value) is tuple:
+        return hash(tuple([_digest(part) for part in value]))
     if type(value) is not ndarray:
         return hash(value)
     if value.dtype == OBJECT:
-        return hash((value.shape, *[_digest(item) for item in value.flat]))
+        return hash((value.shape, _digest(tuple(value.flat))))
     return hash((value.shape, *value.ravel().tolist()))
 
 
@@ -166,7 +168,7 @@ def paired_shape(name: str, x: Value, y: Value) -> Shape:
     """The shape of an item-by-item result: the two must agree, unless one is a scalar."""
     left, right = shape_of(x), shape_of(y)
     if left and right and left != right:
-        hint = "only a scalar extends: spread the smaller side with `r_eshape` or `t_able`"
+        hint = "only a scalar extends: spread a vector with `'l_eft t_able` or `'r_ight t_able`"
         if (1,) in (left, right):
             hint = "a one-item vector is not a scalar: `f_irst` takes its item"
         raise shape_mismatch(name, left, right, hint)
