@@ -44,6 +44,7 @@ def test_output(xetal, words, out):
         (["none.xtl"], 1, "error[io]: cannot read none.xtl"),
         (["."], 1, "error[io]"),
         (["doc", "reshape"], 1, "did you mean `r_eshape`?"),
+        (["doc", "csv"], 1, "`r_eadCsv`"),
     ],
 )
 def test_refusal(xetal, words, status, complaint):

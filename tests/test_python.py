@@ -180,6 +180,12 @@ def test_errors_have_a_code_and_a_place():
         Session()["n_eg"]("text")
 
 
+@pytest.mark.parametrize(("arguments", "side"), [((1, 2.0), "left"), ((1.0, 2), "right")])
+def test_a_mismatch_names_the_argument_at_fault(arguments, side):
+    with pytest.raises(XetalError, match=f"expected Float on its {side}, but found Int"):
+        Session().eval("{ a b -> a + b + 0.5 }")(*arguments)
+
+
 def test_libraries_are_found_on_the_path(tmp_path):
     (tmp_path / "Mine.xtl").write_text("l:n := 3")
     assert Session(path=[tmp_path]).eval('"m:" u_se< "Mine"; m:n') == 3

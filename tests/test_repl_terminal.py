@@ -95,6 +95,7 @@ def test_ascii_is_typed_and_the_decorated_spelling_is_seen(start):
     assert "\n2 1\n" in terminal.enter("u:f_ (1\r2)")
     terminal.enter(")decorate off")
     assert "x := r_ev 1\n" in terminal.enter("x := r_ev 1")
+    assert ")quit" in terminal.enter("exit")
     assert terminal.leave() == 0
 
 

@@ -124,9 +124,15 @@ def help_on(name: str, interpreter: Interpreter | None = None) -> str:
     if found := [entry for entry in exports if entry.name == name.rpartition(":")[2]]:
         return "\n\n".join(map(str, found))
     known = [*builtins, *libraries.names(), *(entry.name for entry in exports)]
-    raise XetalError(
-        "unknown-name", f"there is no help on `{name}`", hint=did_you_mean(name, known)
-    )
+    hint = did_you_mean(name, known, 0.9) or _mentions(name, [*builtins.values(), *exports])
+    message = f"there is no help on `{name}`"
+    raise XetalError("unknown-name", message, hint=hint or did_you_mean(name, known))
+
+
+def _mentions(word: str, entries: list[Entry]) -> str | None:
+    topic = re.compile(rf"\b{re.escape(word)}", re.IGNORECASE)
+    names = [f"`{entry.name}`" for entry in entries if topic.search(entry.summary)]
+    return f"the word is in the help on {', '.join(names[:8])}" if names else None
 
 
 def index() -> str:

@@ -98,8 +98,12 @@ def _hint(expected: Type, found: Type) -> str | None:
         if is_a(found, "->"):
             return "a function is missing an argument, or a quote is misplaced"
         return "there is an argument too many, or a function is missing its quote, as in `'+ r_/`"
+    if _words(expected) == _CLASS_WORDS["Ord"] and is_a(found, "Box"):
+        return "boxes have no order: `d_isclose` opens one, and `g_rade m_ix w` ranks boxed texts"
     if is_a(expected, "Box") != is_a(found, "Box"):
         return "open the box with `d_isclose`" if is_a(found, "Box") else "box it with `e_nclose`"
     if is_a(expected, ",") != is_a(found, ","):
-        return "a tuple is not an array: take it apart with a pattern, `(a, b) := t`"
+        if is_a(found, ","):
+            return "a tuple is not an array: take it apart with a pattern, `(a, b) := t`"
+        return "an array is not a tuple, `(a, b)`: its items are read with `s_elect`"
     return None

@@ -146,7 +146,13 @@ def _with_spelling_hint(error: XetalError, tokens: list[Token], scope: Scope) ->
         written = [token.text for token in tokens if token.kind == "FUNCTION"]
         functions = [name for name in written + visible_names(scope) if "_" in name]
         bound = {t.text for t, after in pairwise(tokens) if after.kind == ":="}
-        for word in {span.text.lstrip("'") for span in places if span} - bound - set(scope.names):
-            if word.replace(":", "").isalnum() and word[0].isalpha() and len(word) > 1:
-                error._hint = did_you_mean(word, functions, 0.8) or error._hint
+        guesses = []
+        for word in [span.text.lstrip("'") for span in places if span]:
+            is_name = word.replace(":", "").isalnum() and word[0].isalpha() and len(word) > 1
+            if is_name and word not in bound and word not in scope.names:
+                if [token.text for token in tokens].count(word) == 1:  # so it is no parameter
+                    rule = "a function's name has an underline, as in `r_ev`"
+                    error._hint = f"`{word}` is not defined, and {rule}"
+                guesses.append(did_you_mean(word, functions, 0.8))
+        error._hint = next(filter(None, guesses), error._hint)
     return error

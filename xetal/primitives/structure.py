@@ -150,7 +150,7 @@ def require_shape(extents: Value, x: Value) -> Value:
 
 @builtin("t_ake", "Int -> a -> a")
 def take(n: Value, x: Value) -> Array:
-    """The first n cells, or the last -n, padded with zeros or spaces.
+    """The first n cells, or the last -n, padded with zeros or spaces. Boxes cannot be padded.
 
     >> -4 t_ake 7 8 9
     0 7 8 9
@@ -161,7 +161,8 @@ def take(n: Value, x: Value) -> Array:
     shape = (abs(count), *cells.shape[1:])
     if prod(shape) and (not cells.size or cells.dtype == OBJECT):
         message = f"`t_ake` has nothing to pad {len(cells)} cells to {abs(count)} with"
-        raise XetalError("empty", message)
+        hint = "boxes and empty arrays have no blank item; `(n m_in t_ally x) t_ake x` stops short"
+        raise XetalError("empty", message, hint=hint)
     padded = blank(shape, cells)
     start = 0 if count > 0 else len(padded) - len(cells)
     padded[start : start + len(cells)] = cells
@@ -230,6 +231,9 @@ def catenate(x: Value, y: Value) -> Array:
 @BUILTINS.on_axes("c_at")
 def _catenate_on(axes: Axes, x: Value, y: Value) -> Array:
     x, y = as_array(x), as_array(y)
+    if max(axes) > max(x.ndim, y.ndim, 1):
+        sides = f"{describe_shape(x.shape)} on the left or {describe_shape(y.shape)} on the right"
+        raise XetalError("axis", f"`c_at` finds no axis {max(axes)} in {sides}")
     return _join(x, y, one_axis(axes, x if x.ndim > y.ndim else y))
 
 

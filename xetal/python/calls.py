@@ -25,7 +25,7 @@ def symbol_of(name: str, value: Value, type_: Type) -> Symbol:
 
 def exported(interpreter: Interpreter, value: Value, type_: Type) -> Any:
     def wrap(function: Function, its_type: Type) -> XetalFunction:
-        return XetalFunction(interpreter, symbol_of("the function", function, its_type))
+        return XetalFunction(interpreter, symbol_of("lambda", function, its_type))
 
     return to_python(value, type_, wrap)
 
@@ -72,11 +72,14 @@ class XetalFunction:
         name = partial(Name, Span(source, 0, len(source.text)))
         call: Node = name(source.text, meaning=self._meaning)
         functions = [call]
+        arguments: list[Node] = []
         for value, type_ in given:
             meaning = value._meaning if type_ is None else symbol_of("", None, type_)
-            argument = name("an argument", meaning=meaning)
-            functions += [argument] if type_ is None else []
-            call = Apply(call.span, call, [argument])
+            arguments.append(name("an argument", meaning=meaning))
+            functions += arguments[-1:] if type_ is None else []
+        for operand in arguments[:-2]:
+            call = Apply(call.span, call, [operand], is_operand=True)
+        call = Apply(call.span, call, arguments[-2:])
         values: list[Value] = []
         self._interpreter.checker.check([Unit(source, [call], self._interpreter.scope)])
         self._interpreter.execute([Unit(source, functions, self._interpreter.scope)], values.append)

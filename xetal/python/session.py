@@ -182,7 +182,7 @@ def _unsettled(unit: Unit) -> Symbol | Builtin | None:
     """The last statement's function, if it can stay generic until Python calls it."""
     last = unit.statements[-1] if unit.statements else None
     if isinstance(last, Lambda):  # as a statement it would be settled at Int, so bind it
-        name = Name(last.span, "the function")
+        name = Name(last.span, "lambda")
         name.meaning = Symbol(name.text, name, Cell(), function=last)
         unit.statements[-1] = Bind(last.span, name, last)
         last = name

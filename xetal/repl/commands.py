@@ -31,6 +31,7 @@ from xetal.syntax.reading import source_of
 
 COMMAND_LINE = re.compile(r"\s*(?P<name>\)[A-Za-z]*)\s*(?P<argument>.*)", re.DOTALL)
 
+_HABITS = {"help": ")help", "quit": ")quit", "exit": ")quit"}
 _KEYS = """\
 Type ASCII: r_ev 1 2 3, x := 5, u:d_ouble := { 2 * _r }. A line is read from the right.
 Tab completes, Up and Ctrl-R recall, Ctrl-C stops a computation, and Ctrl-D leaves."""
@@ -57,6 +58,7 @@ class Repl:
     def answer(self, text: str) -> None:
         line = COMMAND_LINE.match(text)
         if not line:
+            self._redirect(text.strip())
             self._enter(text, self.show)
             return
         name, argument = line["name"], line["argument"].rstrip()
@@ -80,6 +82,11 @@ class Repl:
         if self.ask:
             sys.stdout.flush()
             print(f"\x1b[2m{text}\x1b[0m" if wants_color(sys.stderr) else text, file=sys.stderr)
+
+    def _redirect(self, word: str) -> None:
+        """Point to the command, when what was typed is another prompt's word for it."""
+        if word in _HABITS and word not in self.interpreter.scope.names:
+            self.note(f"The command is {_HABITS[word]}")
 
     def _enter(self, text: str, report: Callable[[Value], None]) -> float:
         stale_before = self.workspace.stale_functions() if self.ask else []
