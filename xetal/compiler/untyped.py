@@ -9,7 +9,7 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.checker.notation import parse_signature
-from xetal.checker.types import ADMITTED, NUM, TRUTHY, Con, Type, Var, spine
+from xetal.checker.types import ADMITTED, NUM, TRUTHY, Con, Type, Var, is_a, spine
 from xetal.compiler.instances import uncurried
 from xetal.compiler.translation import Compiler
 from xetal.compiler.writer import Operand
@@ -29,7 +29,7 @@ _CODES = {
     "->": "not-a-function",
     "Unit": "not-unit",
 }
-_CLOSED = ("+", "-", "*", "m_ax", "m_in")  # on numbers of one type, these need no checks
+_CLOSED = {"+", "-", "*", "m_ax", "m_in"}  # on numbers of one type, these need no checks
 
 
 class Untyped(Compiler):
@@ -89,14 +89,10 @@ def _fitted(name: str, parameters: list[Type], arguments: tuple[Value, ...]) -> 
     for parameter, argument in zip(parameters, arguments, strict=True):
         _check(name, parameter, argument, seen)
     fitted = [_promoted(each, it, seen) for each, it in zip(parameters, arguments, strict=True)]
-    if set(map(_form, fitted)) in ({"->", "Int"}, {"->", "Float"}):
-        names = list(map(builtin_name, fitted))
-        if all(
-            name in _CLOSED for name, it in zip(names, fitted, strict=True) if _form(it) == "->"
-        ):
-            return [
-                BUILTINS[n].function() if n else it for n, it in zip(names, fitted, strict=True)
-            ]
+    count = sum(is_a(parameter, "->") for parameter in parameters)  # the operands come first
+    operands, others = [builtin_name(each) or "" for each in fitted[:count]], fitted[count:]
+    if set(operands) <= _CLOSED and set(map(_form, others)) in ({"Int"}, {"Float"}):
+        return [*(BUILTINS[operand].function() for operand in operands), *others]
     return fitted
 
 
@@ -120,6 +116,10 @@ def _check(name: str, wanted: Type, value: Value, seen: dict[Var, set[str]]) -> 
     elif wanted.name == form == "," and len(value) == len(wanted.parts):
         for part, item in zip(wanted.parts, value, strict=True):
             _check(name, part, item, seen)
+        return
+    elif wanted.name == form == "Box" and isinstance(wanted.parts[0], Con):
+        for box in as_array(value).flat:
+            _check(name, wanted.parts[0], box.content, seen)
         return
     elif wanted.name != "," and (form == wanted.name or (wanted.name, form) == ("Float", "Int")):
         return

@@ -20,6 +20,7 @@ from xetal.runtime.values import (
     Value,
     as_array,
     as_cells,
+    as_value,
     boxes,
     checked_shape,
     describe_shape,
@@ -94,8 +95,9 @@ def mixed(dtype: Any, contents: Sequence[Value], frame: Shape) -> Value:
     cell = tuple(map(max, extents))
     shape = checked_shape(frame + cell)
     arrays = list(map(as_array, contents))
-    dtypes = {array.dtype for array in arrays if array.size} or {arrays[0].dtype}
-    result = blank((len(arrays), *cell), np.empty(0, np.result_type(*dtypes)))
+    firsts = [as_value(array.flat[0]) for array in arrays if array.size]
+    like = from_items(firsts, (len(firsts),)) if firsts else arrays[0]
+    result = blank((len(arrays), *cell), like)
     if result.dtype == OBJECT:
         result.fill(_padding(arrays))
     for index, array in enumerate(arrays):
