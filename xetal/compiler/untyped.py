@@ -68,12 +68,16 @@ def _require_tuple(value: Value, size: int) -> None:
 def _checking(record: Builtin) -> Builtin:
     """The record, with code that first makes the arguments fit its signature."""
     parameters = spine(parse_signature(record.signature))[:-1]
+    operands = sum(is_a(parameter, "->") for parameter in parameters)  # they come first
 
     def checked(call: Callable[..., Value]) -> Callable[..., Value]:
         def check_and_call(*given: Value) -> Value:
             hidden, arguments = given[: -len(parameters)], given[-len(parameters) :]
             result: Value = Function(call, len(parameters), hidden)
-            for argument in _fitted(record.name, parameters, arguments):
+            fitted = _fitted(record.name, parameters, arguments)
+            if operands:
+                fitted[:operands] = _unchecked_if_closed(fitted[:operands], fitted[operands:])
+            for argument in fitted:
                 result = apply(result, argument)
             return result
 
@@ -88,12 +92,15 @@ def _fitted(name: str, parameters: list[Type], arguments: tuple[Value, ...]) -> 
     seen: dict[Var, set[str]] = {}
     for parameter, argument in zip(parameters, arguments, strict=True):
         _check(name, parameter, argument, seen)
-    fitted = [_promoted(each, it, seen) for each, it in zip(parameters, arguments, strict=True)]
-    count = sum(is_a(parameter, "->") for parameter in parameters)  # the operands come first
-    operands, others = [builtin_name(each) or "" for each in fitted[:count]], fitted[count:]
-    if set(operands) <= _CLOSED and set(map(_form, others)) in ({"Int"}, {"Float"}):
-        return [*(BUILTINS[operand].function() for operand in operands), *others]
-    return fitted
+    return [_promoted(each, it, seen) for each, it in zip(parameters, arguments, strict=True)]
+
+
+def _unchecked_if_closed(operands: list[Value], others: list[Value]) -> list[Value]:
+    """The plain built-ins in place of the operands, where that is safe: they have fast paths."""
+    names = [builtin_name(operand) or "" for operand in operands]
+    if set(names) <= _CLOSED and set(map(_form, others)) in ({"Int"}, {"Float"}):
+        return [BUILTINS[name].function() for name in names]
+    return operands
 
 
 def _form(value: Value) -> str:

@@ -95,7 +95,8 @@ def mixed(dtype: Any, contents: Sequence[Value], frame: Shape) -> Value:
     cell = tuple(map(max, extents))
     shape = checked_shape(frame + cell)
     arrays = list(map(as_array, contents))
-    firsts = [as_value(array.flat[0]) for array in arrays if array.size]
+    kinds = {(array.dtype, type(array.item(0))): array for array in arrays if array.size}
+    firsts = [as_value(array.flat[0]) for array in kinds.values()]
     like = from_items(firsts, (len(firsts),)) if firsts else arrays[0]
     result = blank((len(arrays), *cell), like)
     if result.dtype == OBJECT:

@@ -1,5 +1,6 @@
 """Sorting and searching. Cells are first reduced to keys: one number each, in the same order."""
 
+from collections.abc import Iterator
 from math import prod
 
 import numpy as np
@@ -27,10 +28,7 @@ def _keys(cells: Array) -> Array:
     if not cells.size:
         return np.zeros(len(cells), INT)
     if cells.dtype == OBJECT:
-        seen: dict[Value, int] = {}
-        # A box that holds a NaN is, like one, equal to nothing.
-        numbers = [seen.setdefault(it, len(seen)) if it == it else np.nan for it in cells.flat]
-        cells = np.array(numbers).reshape(cells.shape)
+        cells = np.fromiter(_first_equals(cells), INT, cells.size).reshape(cells.shape)
     if cells.ndim == 1:
         return cells if cells.dtype == FLOAT else cells.astype(INT, copy=False)
     rows = cells.reshape(len(cells), -1)
@@ -38,6 +36,16 @@ def _keys(cells: Array) -> Array:
     keys = np.zeros(len(rows), INT)
     keys[order[1:]] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1).cumsum()
     return keys
+
+
+def _first_equals(boxes: Array) -> Iterator[int]:
+    """For each box, the index of the first that equals it, or else its own."""
+    seen: dict[Value, int] = {}
+    for index, box in enumerate(boxes.flat):
+        first = seen.setdefault(box, index)
+        if first == index and box != box:  # it holds a NaN, so no later box may find it
+            seen.popitem()
+        yield first
 
 
 def _order(keys: Array) -> Array:
