@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import pairwise
 
 from xetal.checker.symbols import Scope
 from xetal.primitives import all_builtins
+from xetal.runtime.errors import XetalError
+from xetal.syntax.tokens import Token
 
 
 def visible_names(scope: Scope) -> list[str]:
@@ -28,3 +31,27 @@ def did_you_mean(name: str, candidates: Iterable[str], cutoff: float = 0.7) -> s
     if not closest:
         return None
     return f"did you mean `{get_close_matches(name, spellings[closest[0]], 1, 0)[0]}`?"
+
+
+def with_spelling_hint(error: XetalError, tokens: list[Token], scope: Scope) -> XetalError:
+    """`reshape` for `r_eshape` is read as a variable, and so shows up as a fault of syntax."""
+    if error.code not in ("adjacent-values", "bad-quote", "bad-train"):
+        return error
+    places = [error._span, *(span for span, _ in error._labels)]
+    words = [span.text.lstrip("'") for span in places if span]
+    bound = {*scope.names, *(t.text for t, after in pairwise(tokens) if after.kind == ":=")}
+    unknown = [word for word in words if _is_plain_word(word) and word not in bound]
+    written = [token.text for token in tokens if token.kind == "FUNCTION"]
+    functions = [name for name in written + visible_names(scope) if "_" in name]
+    hints = [did_you_mean(word, functions, 0.8) for word in unknown]
+    hints += [
+        f"`{word}` is not defined, and a function's name has an underline, as in `r_ev`"
+        for word in reversed(unknown)
+        if sum(token.text == word for token in tokens) == 1  # so it is no parameter
+    ]
+    error._hint = next(filter(None, hints), error._hint)
+    return error
+
+
+def _is_plain_word(text: str) -> bool:
+    return text.replace(":", "").isalnum() and text[0].isalpha() and len(text) > 1

@@ -41,7 +41,9 @@ class Loader:
         try:
             statements = parse(tokens)
         except XetalError as error:
-            raise _with_spelling_hint(error, tokens, scope) from None
+            from xetal.checker.suggestions import with_spelling_hint
+
+            raise with_spelling_hint(error, tokens, scope) from None
         if scope.kind != "program":
             _require_bindings(statements)
         statements = Resolver(scope, growing, self.warnings).resolve(statements)
@@ -135,24 +137,3 @@ def _require_bindings(statements: list[Node]) -> None:
         if not (isinstance(statement, Bind) and isinstance(statement.target, Name)):
             message = "a library holds only imports and bindings of one name"
             raise XetalError("expression-in-library", message, statement.span)
-
-
-def _with_spelling_hint(error: XetalError, tokens: list[Token], scope: Scope) -> XetalError:
-    """`reshape` for `r_eshape` is read as a variable, and so shows up as a fault of syntax."""
-    from xetal.checker.suggestions import did_you_mean, visible_names
-
-    if error.code in ("adjacent-values", "bad-quote", "bad-train"):
-        places = [error._span, *(span for span, _ in error._labels)]
-        written = [token.text for token in tokens if token.kind == "FUNCTION"]
-        functions = [name for name in written + visible_names(scope) if "_" in name]
-        bound = {t.text for t, after in pairwise(tokens) if after.kind == ":="}
-        guesses = []
-        for word in [span.text.lstrip("'") for span in places if span]:
-            is_name = word.replace(":", "").isalnum() and word[0].isalpha() and len(word) > 1
-            if is_name and word not in bound and word not in scope.names:
-                if [token.text for token in tokens].count(word) == 1:  # so it is no parameter
-                    rule = "a function's name has an underline, as in `r_ev`"
-                    error._hint = f"`{word}` is not defined, and {rule}"
-                guesses.append(did_you_mean(word, functions, 0.8))
-        error._hint = next(filter(None, guesses), error._hint)
-    return error
