@@ -16,8 +16,8 @@ PACKAGE = Path(xetal.__file__).parent
 ROOT = Path(__file__).parents[1]
 # A part may import only those after it.
 LAYERS = """
-__main__ __init__ cli jupyter repl python documentation interpreter modules compiler checker
-libraries primitives syntax runtime
+__main__ __init__ cli jupyter repl python interactive interpreter modules compiler checker
+libraries system primitives syntax runtime
 """.split()
 
 
@@ -40,7 +40,7 @@ def test_a_plain_program_loads_only_the_core():
     script = "import sys; from xetal import cli; cli.run(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", script, ROOT / "examples/attention.xtl"]
     loaded = subprocess.check_output(command, text=True).splitlines()[-1].split()
-    assert [name for name in loaded if ".system." in name] == ["xetal.primitives.system.streams"]
+    assert [name for name in loaded if ".system." in name] == ["xetal.system.streams"]
     optional = {"macros", "repl", "jupyter", "untyped", "prompt_toolkit", "tomllib", "difflib"}
     assert [name for name in loaded if optional.intersection(name.split("."))] == []
 

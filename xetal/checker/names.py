@@ -4,7 +4,6 @@ import re
 from collections import ChainMap
 
 from xetal.checker.symbols import Scope, Symbol, is_function_name
-from xetal.primitives import find_builtin
 from xetal.primitives.record import BUILTINS, Builtin
 from xetal.runtime.errors import XetalError, labelled
 from xetal.runtime.host import Cell
@@ -22,6 +21,7 @@ from xetal.syntax.tree import (
     bound_names,
     children,
 )
+from xetal.system import find_builtin
 
 FRESH_NAMESPACE = re.compile(r"g[0-9]+:")
 

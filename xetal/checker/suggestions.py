@@ -6,9 +6,9 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from xetal.checker.symbols import Scope
-from xetal.primitives import all_builtins
 from xetal.runtime.errors import XetalError
 from xetal.syntax.tokens import Token
+from xetal.system import all_builtins
 
 
 def visible_names(scope: Scope) -> list[str]:

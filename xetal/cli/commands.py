@@ -40,7 +40,7 @@ def repl(options: Namespace) -> None:
 
 def explain(options: Namespace) -> None:
     """show how each statement is read, and its steps in the order they run"""
-    from xetal.repl import explaining
+    from xetal.interactive import explaining
 
     source = source_from(options)
     interpreter = interpreter_from(options, source)
@@ -67,8 +67,8 @@ def expand(options: Namespace) -> None:
 
 def doc(options: Namespace) -> None:
     """print the help on a built-in or a library; with --test, test a file's examples"""
-    from xetal import documentation
     from xetal.cli.doctests import run_doc_tests
+    from xetal.interactive import documentation
 
     if options.test:
         source = source_from(options)

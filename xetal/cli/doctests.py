@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable
 from itertools import zip_longest
 
-from xetal.documentation import Entry, Example, doc_blocks
+from xetal.interactive.documentation import Entry, Example, doc_blocks
 from xetal.interpreter import Interpreter
 from xetal.modules.loader import kind_of
 from xetal.runtime.errors import XetalError

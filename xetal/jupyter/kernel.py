@@ -9,10 +9,10 @@ from ipykernel.kernelapp import IPKernelApp
 from ipykernel.kernelbase import Kernel
 
 from xetal import __version__
-from xetal.documentation import help_on
+from xetal.interactive.completion import completions
+from xetal.interactive.documentation import help_on
 from xetal.interpreter import Interpreter
 from xetal.jupyter.cells import INTERRUPTED, run_cell
-from xetal.repl.completion import completions
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import Host
 from xetal.runtime.report import report

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from xetal.primitives.system.hooks import MacroCall
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Source, Span
 from xetal.syntax.parser import parse
 from xetal.syntax.scanner import scan
 from xetal.syntax.tokens import NAMES, Token, contents_of
 from xetal.syntax.tree import Bind, Lambda, Node, bound_names, walk
+from xetal.system.hooks import MacroCall
 
 _KINDS = {"@", "text", "code", "notation"}
 

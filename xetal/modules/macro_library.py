@@ -21,13 +21,13 @@ from xetal.checker.types import (
 from xetal.compiler.translation import Compiler, Program
 from xetal.modules.contracts import read_contract
 from xetal.modules.system_macros import SYSTEM_MACROS
-from xetal.primitives.system.hooks import MacroCall
 from xetal.runtime.errors import XetalError, labelled
 from xetal.runtime.functions import apply_two
 from xetal.runtime.host import host, running
 from xetal.runtime.printing import text_of
 from xetal.runtime.values import Value, from_text
 from xetal.syntax.tree import Name
+from xetal.system.hooks import MacroCall
 
 
 class MacroLibrary:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from itertools import count, islice
 
 from xetal.checker.symbols import Scope
+from xetal.modules.origins import traced
 from xetal.modules.system_macros import SYSTEM_MACROS
-from xetal.modules.tracing import traced
-from xetal.primitives.system.hooks import MacroCall
 from xetal.runtime.errors import XetalError, with_place
 from xetal.runtime.source import Source
 from xetal.syntax.reading import MAX_SOURCE
@@ -20,6 +19,7 @@ from xetal.syntax.tokens import (
     Token,
     namespace_of,
 )
+from xetal.system.hooks import MacroCall
 
 MAX_NESTING = 32
 # Of the calls in other macros' text. A macro that doubles would take minutes to reach MAX_SOURCE.

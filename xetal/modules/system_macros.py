@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from xetal.modules.contracts import Contract
 from xetal.modules.imports import statements_of
-from xetal.primitives.system.errors import coded_error
-from xetal.primitives.system.hooks import MacroCall, is_configured
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Span
 from xetal.syntax.reading import MAX_SOURCE
 from xetal.syntax.scanner import scan
 from xetal.syntax.strings import literal_of
 from xetal.syntax.tokens import SEPARATORS, Token, contents_of
+from xetal.system.errors import coded_error
+from xetal.system.hooks import MacroCall, is_configured
 
 _BLANKS = " \t\n"
 

@@ -14,15 +14,5 @@ from xetal.primitives import (  # noqa: F401 - importing a family defines its re
     random,
     rearranging,
     structure,
-    system,
     text,
 )
-from xetal.primitives.record import BUILTINS, Builtin
-
-
-def find_builtin(name: str) -> Builtin | None:
-    return system.find(name) if name.startswith("[]") else BUILTINS.get(name)
-
-
-def all_builtins() -> dict[str, Builtin]:
-    return BUILTINS | system.everything()

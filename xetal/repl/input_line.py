@@ -9,7 +9,7 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.layout.utils import explode_text_fragments
 
-from xetal.repl.commands import code_start
+from xetal.interactive.commands import code_start
 from xetal.syntax.drawing import COLORS, Piece, pieces, tolerant_ascii
 from xetal.syntax.spelling import UNDERLINE
 

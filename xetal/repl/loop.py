@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from xetal import __version__
+from xetal.interactive.commands import COMMAND_LINE, Repl, code_start
 from xetal.interpreter import Interpreter
-from xetal.repl.commands import COMMAND_LINE, Repl, code_start
 from xetal.repl.interrupts import hold_interrupts, interruptible
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import reporting

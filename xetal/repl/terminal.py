@@ -14,8 +14,8 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth, create_output
 
-from xetal.repl.commands import COMMAND_LINE, COMMANDS, Repl
-from xetal.repl.completion import completions
+from xetal.interactive.commands import COMMAND_LINE, COMMANDS, Repl
+from xetal.interactive.completion import completions
 from xetal.repl.input_line import Decorator
 from xetal.syntax.drawing import tolerant_ascii
 

@@ -1,0 +1,28 @@
+"""The cases in conformance/. Each has a source, and what `run`, `type` or `render` gives for it."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+CASES = [
+    pytest.param(case, id=f"{file.stem}: {case['name']}")
+    for file in sorted(Path(__file__).parent.glob("*.toml"))
+    for case in tomllib.loads(file.read_text(encoding="utf-8"))["case"]
+]
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_case(xetal, case):
+    assert case.keys() & {"types", "decorated", "output", "error"}
+    files = {"case.xtl": case["source"], **case.get("files", {})}
+    for command, key in (("type", "types"), ("render", "decorated")):
+        if key in case:
+            assert xetal(command, "case.xtl", files=files)[:2] == (0, case[key])
+    if case.keys() & {"output", "error"}:
+        flags, stdin = case.get("flags", []), case.get("stdin", "")
+        status, out, err = xetal("run", *flags, "case.xtl", stdin=stdin, files=files)
+        assert status == ("error" in case), err
+        assert out == case.get("output", out)
+        if "error" in case:
+            assert f"error[{case['error']}]" in err

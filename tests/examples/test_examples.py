@@ -1,0 +1,60 @@
+"""Every program in examples/ against its bytes in golden/. `pytest --record` writes those anew."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLES = ROOT / "examples"
+GOLDEN = Path(__file__).with_name("golden")
+
+
+@pytest.mark.parametrize("program", sorted(EXAMPLES.glob("*.xtl")), ids=lambda path: path.name)
+def test_output_is_golden(program, tmp_path, request):
+    command = [sys.executable, "-m", "xetal", "--seed", "1", program]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    made = {f"{program.stem}.txt": done.stdout}
+    made |= {picture.name: picture.read_bytes() for picture in tmp_path.glob("*.svg")}
+    for name, content in made.items():
+        if request.config.getoption("--record"):
+            (GOLDEN / name).write_bytes(content)
+        assert content == (GOLDEN / name).read_bytes()
+
+
+def test_attention_agrees_with_numpy(xetal):
+    program = (EXAMPLES / "attention.xtl").read_text(encoding="utf-8")
+    data = {f"data/{file.name}": file.read_bytes() for file in (ROOT / "data").glob("*.txt")}
+    shown = "\nr_avel A\nr_avel X u:a_ttend causal\nr_avel B\n"
+    out = xetal("main.xtl", files={"main.xtl": program + shown, **data}).out
+    found = [np.array(line.split(), float).reshape(11, 11) for line in out.splitlines()[-3:]]
+
+    features, wq, wk = (np.loadtxt(ROOT / f"data/{name}.txt") for name in ("features", "wq", "wk"))
+
+    def attend(last_word, mask):
+        x = features[np.array([1, 3, 12, 15, 13, 1, 7, 20, 11, 14, last_word]) - 1]
+        weights = np.exp((x @ wq) @ (x @ wk).T / np.sqrt(2)) * mask
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    expected = [attend(16, 1), attend(16, np.tri(11)), attend(18, 1)]
+    np.testing.assert_allclose(found, expected, rtol=1e-13)
+    it, last, animal, street = 8, 10, 1, 6
+    assert found[0][[it, last]].argmax(axis=1).tolist() == [animal, animal]
+    assert found[2][last].argmax() == street
+
+
+def test_a_listing_runs_as_the_program_it_shows(xetal):
+    lines = (EXAMPLES / "attention.xtl").read_text(encoding="utf-8").splitlines()
+    listing = "attention.xtl\n\n" + "\n".join(f"{n}{line}" for n, line in enumerate(lines, 1))
+    xetal("examples", ".")
+    out = xetal("listing.txt", files={"listing.txt": listing}).out
+    assert out.encode() == (GOLDEN / "attention.txt").read_bytes()
+
+
+def test_copying_the_examples_overwrites_nothing(xetal, tmp_path):
+    status, _, err = xetal("examples", "demo", files={"demo/data/wq.txt": "mine"})
+    assert (status, "already exists" in err) == (1, True)
+    assert [file.read_text() for file in tmp_path.rglob("*.*")] == ["mine"]

@@ -1,0 +1,121 @@
+"""examples/GPT2.xtl and gpt2.py: on a small random model, and with --real-model on distilgpt2."""
+
+import json
+import runpy
+import tomllib
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from safetensors.numpy import save_file
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+TESTS = Path(__file__).parents[1]
+gpt2 = SimpleNamespace(**runpy.run_path(str(TESTS.parent / "examples" / "gpt2.py")))
+forward = runpy.run_path(str(TESTS / "benchmarks" / "gpt2_speed.py"))["forward"]
+PROMPTS = tomllib.loads((TESTS / "examples" / "gpt2.toml").read_text())["prompt"]
+WORDS = "the animal did not cross street because it was tired unknown".split()
+WIDTH, PLACES, CONFIG = 12, 24, {"n_head": 3, "n_layer": 2}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A model of random weights, in the files that the hub would give."""
+    shapes = {"wte.weight": (len(WORDS), WIDTH), "wpe.weight": (PLACES, WIDTH)}
+    parts = {"ln_1": (WIDTH,), "attn.c_attn": (WIDTH, 3 * WIDTH), "attn.c_proj": (WIDTH, WIDTH)}
+    parts |= {"ln_2": (WIDTH,), "mlp.c_fc": (WIDTH, 4 * WIDTH), "mlp.c_proj": (4 * WIDTH, WIDTH)}
+    layers = {f"h.{n}.{part}": shape for n in range(2) for part, shape in parts.items()}
+    for name, shape in (layers | {"ln_f": (WIDTH,)}).items():
+        shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[-1:]}
+    normal = np.random.default_rng(1).normal
+    weights = {name: normal(0, 0.5, shape).astype("f4") for name, shape in shapes.items()}
+    save_file(weights, tmp_path / "model.safetensors")
+    (tmp_path / "config.json").write_text(json.dumps(CONFIG))
+    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(WORDS)}, "unknown"))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    return str(tmp_path)
+
+
+@pytest.mark.parametrize("n", [1, 5, PLACES])
+def test_logits_and_attention_agree_with_numpy(folder, n):
+    model, library = gpt2.load_model(folder), gpt2.library()
+    ids = np.random.default_rng(n).integers(len(WORDS), size=n)
+    logits, attention = forward(model, ids)
+    assert_allclose(library["g:l_ogits"]((model, n), ids + 1), logits, atol=1e-10)
+    for layer, head in np.ndindex(2, 3):
+        found = library["g:a_ttention"]((model, layer + 1, head + 1), ids + 1)
+        assert_allclose(found, attention[layer][head], atol=1e-12)
+
+
+def test_the_script_prints_the_greedy_continuation(folder, capsys):
+    model, ids = gpt2.load_model(folder), [0, 1]
+    for _ in range(4):
+        ids.append(forward(model, ids)[0][-1].argmax())
+    assert gpt2.main(["--model", folder, "--tokens", "4", "the animal"]) == 0
+    out, err = capsys.readouterr()
+    assert out.split() == [WORDS[id_] for id_ in ids[2:]]
+    assert "token 4 of 4" in err
+
+
+def test_the_script_draws_a_head(folder, capsys):
+    weights = forward(gpt2.load_model(folder), [0, 1, 2])[1][1][2]
+    shades = ["".join(3 * " .:-=+*#"[int(0.5 + 7 * it)] for it in row) for row in weights]
+    assert gpt2.main(["--model", folder, "--head", "2", "3", "the animal did"]) == 0
+    rows = [f"{word:10}{row}" for word, row in zip(WORDS, shades, strict=False)]
+    assert capsys.readouterr().out.splitlines() == ["          t  a  d  ", *rows]
+
+
+@pytest.mark.parametrize(
+    "words, files, code",
+    [
+        ([""], {}, "domain"),
+        (["\udcff"], {}, "domain"),
+        (["--model", "./no/such/folder", "it"], {}, "bad-model"),
+        (["--tokens", "-1", "it"], {}, "domain"),
+        (["--tokens", "24", "it"], {}, "too-large"),
+        (["--head", "0", "1", "it"], {}, "index"),
+        (["--head", "1", "4", "it"], {}, "index"),
+        (["it"], {"model.safetensors": "damaged"}, "bad-model"),
+        (["it"], {"tokenizer.json": "{}"}, "bad-model"),
+        (["it"], {"config.json": json.dumps(CONFIG | {"n_layer": 3})}, "bad-model"),
+        (
+            ["it"],
+            {"config.json": json.dumps(CONFIG | {"activation_function": "relu"})},
+            "bad-model",
+        ),
+    ],
+)
+def test_bad_input_is_an_error_with_a_code(folder, capsys, words, files, code):
+    for name, content in files.items():
+        Path(folder, name).write_text(content)
+    assert gpt2.main(["--model", folder, *words]) == 1
+    assert f"error[{code}]" in capsys.readouterr().err
+
+
+@pytest.fixture(scope="module")
+def real(request):
+    if not request.config.getoption("--real-model"):
+        pytest.skip("needs --real-model, which downloads 350 MB")
+    name = gpt2.DEFAULT_MODEL
+    return gpt2.load_tokenizer(name), gpt2.load_model(name), gpt2.library()
+
+
+@pytest.mark.parametrize("prompt", PROMPTS, ids=lambda prompt: prompt["text"][:10])
+def test_the_real_model_agrees_with_pytorch(real, prompt):
+    tokenizer, model, library = real
+    ids = list(tokenizer.encode(prompt["text"]).ids)
+    assert ids == prompt["ids"]
+    [logits] = library["g:l_ogits"]((model, 1), np.add(ids, 1))
+    best = np.argsort(-logits)[:5]
+    assert best.tolist() == prompt["top5_ids"]
+    assert_allclose(logits[best], prompt["top5_logits"], rtol=0, atol=1e-4)
+    assert gpt2.continuation(library, model, ids, 10) == prompt["greedy_next_10"]
+
+
+def test_in_the_real_model_it_finds_the_animal(real):
+    _, model, library = real
+    weights = library["g:a_ttention"]((model, 3, 4), np.add(PROMPTS[0]["ids"], 1))
+    assert_allclose(weights[8], PROMPTS[0]["it_attends"], rtol=0, atol=1e-6)

@@ -1,0 +1,42 @@
+"""Fuzzes the scanner, parser, checker and compiler with atheris, which is installed apart.
+
+    python tests/helpers/fuzz.py FOLDER -max_total_time=600
+
+FOLDER keeps the corpus, which starts as the sources of the conformance cases.
+"""
+
+import sys
+import tomllib
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["xetal"]):
+    import xetal.modules.macros  # noqa: F401 - loaded now so that it is instrumented
+    from xetal.compiler import OptimisingCompiler
+    from xetal.interpreter import Interpreter
+    from xetal.runtime.errors import XetalError
+    from xetal.runtime.host import Host
+    from xetal.syntax.drawing import decorate, tolerant_ascii
+    from xetal.syntax.reading import source_of
+
+
+def check_but_do_not_run(data):
+    text, interpreter = data.decode(errors="replace"), Interpreter(Host())
+    decorate(tolerant_ascii(text))
+    try:
+        with interpreter.attempt():
+            units = interpreter.check(source_of("fuzz", text))
+            OptimisingCompiler().compile([each for unit in units for each in unit.statements])
+    except XetalError as error:
+        assert error.line and str(error)
+
+
+if __name__ == "__main__":
+    corpus = Path(sys.argv[1])
+    corpus.mkdir(exist_ok=True)
+    for file in (Path(__file__).parents[1] / "conformance").glob("*.toml"):
+        for index, case in enumerate(tomllib.loads(file.read_text(encoding="utf-8"))["case"]):
+            (corpus / f"{file.stem}-{index}").write_bytes(case["source"].encode())
+    atheris.Setup(sys.argv, check_but_do_not_run)
+    atheris.Fuzz()

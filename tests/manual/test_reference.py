@@ -1,0 +1,145 @@
+"""The two reference pages are made from the help records, and the records' examples are true.
+
+`pytest --record tests/manual/test_reference.py` writes the pages anew.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from xetal import libraries
+from xetal.cli.doctests import try_examples
+from xetal.interactive.documentation import Entry, Example, builtin_entries, library_entries
+from xetal.interpreter import Interpreter
+from xetal.runtime.host import Host
+from xetal.runtime.source import Source
+from xetal.system import all_builtins
+
+DOCS = Path(__file__).parents[2] / "docs"
+NOTICE = "<!-- Made from the help records by `pytest --record tests/manual/test_reference.py`. -->"
+ALIASES = {"NN": "nn:", "Data": "d:"}  # as the examples of the Python libraries have them
+
+# The headings, in their order on the page, by the module that defines the records.
+FAMILIES = {
+    "arithmetic": "Arithmetic",
+    "mathematics": "Mathematics",
+    "logic": "Comparison and logic",
+    "structure": "Shape and selection",
+    "rearranging": "Rearranging",
+    "order": "Sorting and searching",
+    "folds": "Folds",
+    "mapping": "Mapping",
+    "products": "Inner product",
+    "combinators": "Combinators",
+    "boxes": "Boxes",
+    "text": "Text and printing",
+    "radix": "Digits",
+    "random": "Random numbers",
+    "streams": "System: files and streams",
+    "tables": "System: TOML files",
+    "characters": "System: characters and time",
+    "errors": "System: errors",
+    "pictures": "System: pictures",
+    "terminal": "System: terminal",
+    "events": "System: keys and events",
+    "hooks": "System: inside a macro",
+    "macros": "System macros",
+}
+
+BUILTINS_OPENING = """\
+`xetal doc NAME` prints any row of this page. A type lists the operands first, nearest first, then
+the left argument and the right: see [types](language.md#types). A *cell* is one slice along the
+first axis, such as a row of a matrix; an *item* is a single element."""
+
+LIBRARIES_OPENING = """\
+These come with xetal. [Import](programs.md#libraries) one under an alias of your choice.
+`xetal doc LIBRARY` prints an example for each function."""
+
+
+def code(text: str) -> str:
+    return f"`{text}`" if text.strip() else ""
+
+
+def row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def table(heads: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(row(*cells) for cells in [heads, ["---"] * len(heads), *rows])
+
+
+def described(entry: Entry) -> list[str]:
+    return [code(entry.name), code(entry.type), entry.summary]
+
+
+def shown(examples: list[Example]) -> list[str]:
+    """Two cells: the inputs, and what they print."""
+    output = [line for example in examples for line in example.output]
+    return ["<br>".join(map(code, lines)) for lines in ([it.code for it in examples], output)]
+
+
+def page(title: str, opening: str, sections: dict[str, str]) -> str:
+    links = [f"[{it}](#{re.sub('[^a-z -]', '', it.lower()).replace(' ', '-')})" for it in sections]
+    parts = [f"## {heading}\n\n{text}" for heading, text in sections.items()]
+    return "\n\n".join([f"# {title}", NOTICE, opening, " ·\n".join(links), *parts]) + "\n"
+
+
+def family_of(name: str) -> str:
+    record = all_builtins().get(name)
+    if record is None:
+        return "macros"
+    return (record.scalar.item if record.scalar else record.call).__module__.rpartition(".")[2]
+
+
+def builtins_page() -> str:
+    rows = {family: [] for family in FAMILIES}
+    for name, entry in builtin_entries().items():
+        rows.setdefault(family_of(name), []).append(described(entry) + shown(entry.examples))
+    heads = ["Name", "Type", "Meaning", "Example", "Prints"]
+    sections = {FAMILIES.get(it, it.capitalize()): table(heads, rows[it]) for it in rows}
+    return page("Built-ins", BUILTINS_OPENING, sections)
+
+
+def library_section(name: str) -> str:
+    about, *exports = library_entries(name)
+    prose = re.split(r"(?m)^>> ", about.doc)[0].strip()
+    session = [line for it in about.examples for line in (f">> {it.code}", *it.output)]
+    example = ["\n".join(["```xetal", *session, "```"])] if session else []
+    functions = table(["Name", "Type", "Meaning"], [described(entry) for entry in exports])
+    return "\n\n".join([prose, *example, functions])
+
+
+def libraries_page() -> str:
+    return page(
+        "Libraries", LIBRARIES_OPENING, {name: library_section(name) for name in libraries.names()}
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "make"), [("builtins.md", builtins_page), ("libraries.md", libraries_page)]
+)
+def test_the_page_is_current(name, make, request):
+    text = make()
+    if request.config.getoption("--record"):
+        (DOCS / name).write_text(text, encoding="utf-8", newline="\n")
+    assert (DOCS / name).read_text(encoding="utf-8") == text, "run again with --record"
+
+
+def python_records():
+    for name, entry in builtin_entries().items():
+        yield pytest.param("", entry, id=name)
+    for library in libraries.IN_PYTHON:
+        for entry in library_entries(library)[1:]:
+            yield pytest.param(library, entry, id=f"{library}.{entry.name}")
+
+
+@pytest.mark.parametrize(("library", "entry"), list(python_records()))
+def test_a_record_has_a_summary_and_true_examples(library, entry, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    interpreter = Interpreter(Host(seed=1, input=iter(())))
+    if library:
+        interpreter.run(Source("-e", f'"{ALIASES[library]}" u_se< "{library}"'), growing=True)
+    assert entry.summary
+    assert entry.examples or entry.name == "[]E_X"
+    assert [it for it in try_examples(entry, interpreter) if it[1] is not None] == []

@@ -1,0 +1,1 @@
+"""What the front ends share: help, completion, the `)` commands, and results cut to fit."""

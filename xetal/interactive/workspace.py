@@ -1,0 +1,102 @@
+"""What a sitting has built up: its names, and the inputs that made them."""
+
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.types import Type
+from xetal.interactive.documentation import entry_of
+from xetal.interpreter import Interpreter, Report
+from xetal.modules.imports import statements_of
+from xetal.primitives.random import default_seed
+from xetal.runtime.source import Source
+from xetal.runtime.values import Value
+from xetal.syntax.reading import read_source
+from xetal.syntax.scanner import scan
+from xetal.syntax.tokens import SEPARATORS
+from xetal.syntax.tree import Bind, Name, bound_names, walk
+
+
+class Accepted(NamedTuple):
+    source: Source
+    program: Path | None  # the file that data was looked for near
+
+
+class Workspace:
+    def __init__(self, interpreter: Interpreter) -> None:
+        self.interpreter, self.host = interpreter, interpreter.host
+        if self.host.seed is None:
+            self.host.seed = default_seed()  # chosen now, so that a saved program can name it
+        self.first_seed = self.host.seed
+        self.inputs: list[Accepted] = []
+        self.binders: dict[str, Name] = {}  # where each name was last bound or assigned
+        self.result_type: Type | None = None  # of the value that is being reported
+
+    def enter(self, source: Source, report: Report) -> float:
+        """Run an input and keep it, unless it fails. Gives the seconds that running it took."""
+        interpreter, reporting_time = self.interpreter, 0.0
+
+        def report_next(value: Value) -> None:
+            nonlocal reporting_time
+            self.result_type, paused = next(types), time.perf_counter()
+            report(value)
+            reporting_time += time.perf_counter() - paused
+
+        with interpreter.attempt():
+            units = interpreter.check(source, growing=source.path is None)
+            interpreter.report_warnings()
+            types = (each.type for each in units[-1].statements if not isinstance(each, Bind))
+            started = time.perf_counter()
+            interpreter.execute(units, report_next)
+            elapsed = time.perf_counter() - started - reporting_time
+            self.inputs.append(Accepted(source, self.host.program))
+            self.binders |= {name.text: name for name in top_level_targets(units[-1])}
+        return elapsed
+
+    def load(self, path: Path, report: Report) -> None:
+        """Run a file. From then on, data is looked for beside it too."""
+        source, earlier = read_source(path), self.host.program
+        self.host.program = path
+        try:
+            self.enter(source, report)
+        except BaseException:
+            self.host.program = earlier
+            raise
+
+    def definition(self, name: str) -> str:
+        """The statement that last bound a name, in ASCII, below its `##` lines."""
+        doc = entry_of(name, self.interpreter.scope.names[name]).doc
+        place = self.binders[name].span.with_calls()[-1]
+        statement = next(
+            it for it in statements_of(scan(place.source)) if it[-1].span.end > place.start
+        )
+        last = statement[-2] if statement[-1].kind in SEPARATORS else statement[-1]
+        comments = [f"## {line}".rstrip() for line in doc.splitlines()]
+        return "\n".join([*comments, statement[0].span.to(last.span).text])
+
+    def stale_functions(self) -> list[str]:
+        """The functions that use a replaced binding, directly or through one another."""
+        names = self.interpreter.scope.names
+        uses = {name: self._uses(symbol) for name, symbol in names.items() if symbol.function}
+        stale: set[Symbol] = set()
+        found = {it for used in uses.values() for it in used if names.get(it.name, it) is not it}
+        while found:
+            stale |= found
+            found = {names[name] for name, used in uses.items() if used & stale} - stale
+        return [name for name in uses if names[name] in stale]
+
+    def _uses(self, symbol: Symbol) -> set[Symbol]:
+        """The session's own top-level bindings that a function mentions."""
+        assert symbol.function
+        return {
+            node.meaning
+            for node in walk(symbol.function)
+            if isinstance(node, Name) and node.text in self.binders
+            if isinstance(node.meaning, Symbol) and node.meaning.cell
+        }
+
+
+def top_level_targets(unit: Unit) -> list[Name]:
+    bindings = [each for each in unit.statements if isinstance(each, Bind)]
+    return [name for binding in bindings for name in bound_names(binding.target)]

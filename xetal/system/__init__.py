@@ -1,0 +1,25 @@
+"""The `[]` names. A family is loaded only when a program names something not yet found."""
+
+from importlib import import_module
+
+from xetal.primitives.record import BUILTINS, Builtin, Table
+
+SYSTEM = Table()
+system = SYSTEM.define
+
+FAMILIES = ("streams", "characters", "errors", "pictures", "tables", "terminal", "events", "hooks")
+
+
+def find_builtin(name: str) -> Builtin | None:
+    if not name.startswith("[]"):
+        return BUILTINS.get(name)
+    for family in FAMILIES:
+        if name not in SYSTEM:
+            import_module(f"{__name__}.{family}")
+    return SYSTEM.get(name)
+
+
+def all_builtins() -> dict[str, Builtin]:
+    for family in FAMILIES:
+        import_module(f"{__name__}.{family}")
+    return BUILTINS | SYSTEM

@@ -1,0 +1,109 @@
+"""Alphabets, character codes and the clock."""
+
+import math
+import string
+import time
+from datetime import datetime
+
+import numpy as np
+
+from xetal.primitives.arguments import as_ints, count_of
+from xetal.runtime.errors import XetalError
+from xetal.runtime.values import CHAR, INT, Array, Value, as_value, from_text
+from xetal.system import system
+
+
+@system("[]A", "Char")
+def capitals() -> Array:
+    """The capital letters.
+
+    >> 3 t_ake []A
+    ABC
+    """
+    return from_text(string.ascii_uppercase)
+
+
+@system("[]D", "Char")
+def digits() -> Array:
+    """The digits.
+
+    >> []D
+    0123456789
+    """
+    return from_text(string.digits)
+
+
+@system("[]AV", "Char")
+def ascii_characters() -> Array:
+    """The 128 ASCII characters.
+
+    >> 66 s_elect []AV
+    A
+    """
+    return np.arange(128, dtype=CHAR)
+
+
+@system("[]IO", "Int")
+def index_origin() -> int:
+    """The first position, always 1.
+
+    >> []IO
+    1
+    """
+    return 1
+
+
+@system("[]U_CS", "Char -> Int")
+def codes(characters: Value) -> Value:
+    """The code point of each character.
+
+    >> []U_CS "az"
+    97 122
+    """
+    return as_value(as_ints(characters))
+
+
+@system("[]U_CHAR", "Int -> Char")
+def from_codes(numbers: Value) -> Value:
+    """The character for each code up to 127.
+
+    >> []U_CHAR 111 107
+    ok
+    """
+    if (as_ints(numbers) >> 7).any():
+        raise XetalError("domain", "`[]U_CHAR` takes codes from 0 to 127")
+    return as_value(as_ints(numbers).astype(CHAR))
+
+
+@system("[]TS", "Int")
+def timestamp() -> Array:
+    """The local year, month, day, hour, minute, second and millisecond.
+
+    >> t_ally []TS
+    7
+    """
+    now = datetime.now()
+    return np.array([*now.timetuple()[:6], now.microsecond // 1000], INT)
+
+
+@system("[]D_L", "Num a => a -> Float")
+def delay(seconds: Value) -> float:
+    """Sleep for some seconds, and give the time slept.
+
+    >> 0.01 <= []D_L 0.01
+    1
+    """
+    if type(seconds) is not float:
+        seconds = count_of("[]D_L", seconds, "domain")
+    if not 0 <= seconds < math.inf:
+        raise XetalError("domain", f"`[]D_L` cannot sleep for {seconds} seconds")
+    start = time.perf_counter()
+    while (slept := time.perf_counter() - start) < seconds:
+        time.sleep(min(seconds - slept, 60))
+    return slept
+
+
+@system("[]E_X", "Char -> Unit")
+def erase(names: Value) -> None:
+    """In a session, `[]E_X "a b"` as a statement of its own forgets those names."""
+    # Never called: the statement is carried out when its names are resolved.

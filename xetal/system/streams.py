@@ -1,0 +1,64 @@
+"""Files and the standard streams."""
+
+import sys
+from pathlib import Path
+
+from xetal.runtime.errors import XetalError
+from xetal.runtime.files import find_data, read_text, reporting, write_text
+from xetal.runtime.host import host
+from xetal.runtime.values import Array, Value, from_text, to_text
+from xetal.system import system
+
+
+def next_line() -> str | None:
+    """The next line of input without its line end, or None at the end."""
+    sys.stdout.flush()  # a question printed just before should be on the screen
+    with reporting("read", "the input"):
+        line = next(host().input or sys.stdin or iter(()), None)
+    return line and line.rstrip("\r\n")
+
+
+@system("[]N_GET", "Char -> Char")
+def get_file(path: Value) -> Array:
+    """The text of a file.
+
+    >> _ := "hello" []N_PUT "note.txt"; []N_GET "note.txt"
+    hello
+    """
+    return from_text(read_text(find_data(to_text(path))))
+
+
+@system("[]N_PUT", "Char -> Char -> Int")
+def put_file(characters: Value, path: Value) -> int:
+    """Write the text on the left to a file, and count it.
+
+    >> "hello" []N_PUT "note.txt"
+    5
+    """
+    text = to_text(characters)
+    write_text(Path(to_text(path)), text)
+    return len(text)
+
+
+@system("[]R_EAD", "Unit -> Char")
+def read_line(unit: None) -> Array:
+    """The next line of input. At the end of it, `error[io]`.
+
+    >> u:a_sk := { @ -> n_umbers []R_EAD @ }
+    """
+    line = next_line()
+    if line is None:
+        raise XetalError("io", "`[]R_EAD` found the end of the input")
+    return from_text(line)
+
+
+@system("[]E_RR", "Char -> Char")
+def write_error(characters: Value) -> Value:
+    """Write a line to standard error, and give it back.
+
+    >> t_ally []E_RR "careful"
+    7
+    """
+    sys.stdout.flush()
+    print(to_text(characters), file=sys.stderr)
+    return characters
