@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import RLock
 from typing import Any
 
 from xetal.checker.lint import is_allowed
@@ -29,6 +30,7 @@ class Interpreter:
     def __init__(self, host: Host, untyped: bool = False) -> None:
         self.host = host
         self.untyped = untyped
+        self.turn = RLock()  # held for a whole input, so that threads take turns
         self.scope = Scope()
         self.checker = Checker()
         self.warnings: list[XetalError] = []  # those of the last input that passed the checker
@@ -73,6 +75,11 @@ class Interpreter:
     @contextmanager
     def attempt(self, keep: bool = True) -> Iterator[None]:
         """The conditions for `check` and `execute`, whose effects are undone if either fails."""
+        with self.turn, self._undoing(keep):
+            yield
+
+    @contextmanager
+    def _undoing(self, keep: bool) -> Iterator[None]:
         host, scope, libraries, untyped = self.host, self.scope, self._libraries, self.untyped
         self.scope, self._libraries = scope.copy(), dict(libraries)
         restore_types, seed, outer_journal = self.checker.checkpoint(), host.seed, host.journal

@@ -33,6 +33,7 @@ class Session:
     """An X_eTaL program that grows one input at a time. Two sessions share nothing.
 
     Binding a name again replaces it for what follows, and an input that fails changes nothing.
+    Threads may share a session: their inputs take turns.
     Every error of the language is a `XetalError`; a value that cannot be converted, a `TypeError`.
 
     Args:
@@ -80,8 +81,9 @@ class Session:
     def run_file(self, path: str | os.PathLike[str], /) -> None:
         """Run a program, printing as the `xetal` command does. Its names stay in the session."""
         source = read_source(Path(path))
-        self._interpreter.host.set_program(Path(path))
-        self._interpreter.run_file(source)
+        with self._interpreter.turn:
+            self._interpreter.host.set_program(Path(path))
+            self._interpreter.run_file(source)
 
     def type_of(self, source: str, /) -> str:
         """The type of a name, or of the last of some statements. Nothing is run or kept."""
@@ -123,7 +125,8 @@ class Session:
 
     def __contains__(self, name: str, /) -> bool:
         """Whether the session has bound this name."""
-        return name in self._interpreter.scope.names
+        with self._interpreter.turn:
+            return name in self._interpreter.scope.names
 
     def _bind(self, name: str, thing: Any, keep: Callable[[Value], Value]) -> None:
         with self._interpreter.attempt():
