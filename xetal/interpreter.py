@@ -29,6 +29,7 @@ class Interpreter:
 
     def __init__(self, host: Host, untyped: bool = False) -> None:
         self.host = host
+        host.is_allowed = is_allowed
         self.untyped = untyped
         self.turn = RLock()  # held for a whole input, so that threads take turns
         self.scope = Scope()

@@ -24,6 +24,7 @@ from xetal.runtime.values import (
     shape_mismatch,
     shape_of,
 )
+from xetal.runtime.warning import warn
 
 EXPORTS = Table()
 export = EXPORTS.define
@@ -184,7 +185,19 @@ def argmax(x: Value) -> Value:
     >> nn:a_rgmax 4 9 9
     2
     """
-    return as_value(_rows("a_rgmax", x).argmax(axis=-1) + 1)
+    rows = _rows("a_rgmax", x)
+    if rows.dtype == FLOAT and np.isnan(rows).any():  # as in `'m_ax r_/`, only a last NaN wins
+        is_largest = rows == np.fmax.reduce(rows, axis=-1, keepdims=True)
+        rows = np.where(np.isnan(rows[..., -1:]), np.isnan(rows), is_largest)
+    return as_value(as_ints(rows.argmax(axis=-1)) + 1)
+
+
+def _labels(value: Value) -> Array:
+    labels = as_ints(value)
+    if not labels.all():
+        message = "labels count from 1, so a label of 0 belongs to no class"
+        warn("label-zero", message, hint="if these labels count from 0, add 1 to them")
+    return labels
 
 
 @export("o_neHot", "Int -> Int -> Float")
@@ -195,7 +208,7 @@ def one_hot(k: Value, labels: Value) -> Value:
     0.0 1.0 0.0
     """
     checked_shape((*shape_of(labels), count_of("o_neHot", k)))
-    return _floats(as_ints(labels)[..., None] == numbers_from_one(k))
+    return _floats(_labels(labels)[..., None] == numbers_from_one(k))
 
 
 @export("c_rossEntropy", "Float -> Float -> Float")
@@ -230,4 +243,5 @@ def accuracy(labels: Value, scores: Value) -> Value:
     >> 1 1 nn:a_ccuracy 2 2 r_eshape 9 0 0 9
     0.5
     """
-    return divide(int(np.count_nonzero(equal(labels, argmax(scores)))), tally(labels))
+    is_right = equal(as_value(_labels(labels)), argmax(scores))
+    return divide(int(np.count_nonzero(is_right)), tally(labels))

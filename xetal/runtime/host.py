@@ -14,7 +14,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from xetal.runtime.errors import FAILURES, located
+from xetal.runtime.errors import FAILURES, XetalError, located
 from xetal.runtime.values import Value
 
 # Python frames. A call takes one, or up to six when it is made through an operand.
@@ -49,6 +49,8 @@ class Host:
     traps: list[Any] = field(default_factory=list)
     macro_call: Any = None  # set while a macro is running
     journal: list[tuple[Cell, Value]] = field(default_factory=list)  # old values of `!` variables
+    warned: set[tuple[str, str]] = field(default_factory=set)  # this input's codes and messages
+    is_allowed: Callable[[XetalError], bool] = lambda warning: False  # by a comment in the source
 
     def set_program(self, file: Path) -> None:
         self.program, self.picture_stem = file, file.stem
@@ -107,6 +109,8 @@ _deep_recursion = _DeepRecursion()
 @contextmanager
 def running(on: Host) -> Iterator[None]:
     """The conditions that programs are checked and run under, undone afterwards."""
+    if _current.get(None) is not on:  # a call back from Python is part of the same input
+        on.warned.clear()
     token = _current.set(on)
     try:
         with _deep_recursion, np.errstate(all="ignore"):
