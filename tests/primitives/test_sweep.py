@@ -108,6 +108,7 @@ def test_no_argument_crashes(name, typed, types, request, tmp_path, monkeypatch)
     def check(value):
         assert not isinstance(value, np.generic) or value.dtype == np.uint32
         assert not isinstance(value, np.ndarray) or value.ndim
+        assert not isinstance(value, np.ndarray) or value.dtype.kind != "i" or value.itemsize == 8
         text_of(value, framed=True)
 
     for arguments in dict.fromkeys(calls(name, types, typed, count)):

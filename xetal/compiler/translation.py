@@ -3,6 +3,7 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from xetal.primitives.record import Builtin
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Delayed, Function, apply, apply_two, force, is_lazy
 from xetal.runtime.host import UNSET, Cell
-from xetal.runtime.values import FLOAT, Value, boxes, from_items, from_text, truth
+from xetal.runtime.values import FLOAT, INT, Value, boxes, from_items, from_text, truth
 from xetal.syntax.tree import (
     Apply,
     Bind,
@@ -210,7 +211,8 @@ class Compiler:
         values = [item.value for item in node.items if isinstance(item, Literal)]
         if isinstance(values[0], str):
             return boxes([from_text(str(text)) for text in values])
-        return np.array(values, FLOAT if self.context.is_float(node.type) else None)
+        is_float = self.context.is_float(node.type) or float in map(type, values)
+        return np.array(values, FLOAT if is_float else INT)
 
     def name(self, node: Name) -> Operand:
         code, meaning = self.code, node.meaning
@@ -235,8 +237,11 @@ class Compiler:
             return plain and subscripted(plain, node.axes, self.argument_count(node))
         if not (isinstance(node, Name) and isinstance(node.meaning, Builtin)):
             return None
+        dtype = self.context.dtype(node.type and spine(node.type)[-1])
+        if node.meaning.scalar:  # a generic fold of no items learns their type from its operand
+            return replace(node.meaning, dtype=dtype).function()
         if node.meaning.hidden == "dtype":
-            return node.meaning.function(self.context.dtype(node.type and spine(node.type)[-1]))
+            return node.meaning.function(dtype)
         if node.meaning.hidden == "folder":
             return node.meaning.function(node.span.source.folder)
         return node.meaning.function()

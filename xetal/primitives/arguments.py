@@ -64,7 +64,7 @@ def indices_of(name: str, positions: Value, tally: int) -> Array:
     outside = indices.view("u8") >= tally  # a negative index reads as a huge one
     if np.count_nonzero(outside):
         raise bad_position(name, as_ints(positions)[outside].item(0), tally)
-    return indices
+    return indices.astype(np.intp, copy=False)
 
 
 def bad_position(name: str, position: int, tally: int) -> XetalError:

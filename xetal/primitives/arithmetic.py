@@ -73,7 +73,7 @@ def divide(x: Value, y: Value) -> Value:
 def _undividable(x: Value, y: Value) -> Any:
     if type(y) is not ndarray and y != -1:
         return y == 0
-    return (y == 0) | (y == -1) & (x == MIN_INT)
+    return (y == 0) | (y == -1) & (x == np.int64(MIN_INT))
 
 
 def _check_division(name: str, x: int, y: int) -> None:

@@ -98,6 +98,8 @@ def mixed(dtype: Any, contents: Sequence[Value], frame: Shape) -> Value:
     kinds = {(array.dtype, type(array.item(0))): array for array in arrays if array.size}
     firsts = [as_value(array.flat[0]) for array in kinds.values()]
     like = from_items(firsts, (len(firsts),)) if firsts else arrays[0]
+    if not firsts and dtype is not None and 0 not in shape:  # nothing but padding
+        like = np.empty(0, dtype)
     result = blank((len(arrays), *cell), like)
     if result.dtype == OBJECT:
         result.fill(_padding(arrays))

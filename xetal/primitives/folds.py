@@ -42,7 +42,7 @@ def fold(call: Callable[[Value, Value], Value], cells: Sequence[Value]) -> Value
 
 
 def identities(f: Value, shape: Shape, dtype: Any, like: Value) -> Value:
-    """What folding no cells gives: of the type `dtype`, or if that is unknown, of `like`'s."""
+    """What folding no cells gives: of the type `dtype`, or else of `f`'s, or else of `like`'s."""
     name = builtin_name(f)
     if name not in _IDENTITIES:
         what = f"`{name}`" if name else "this function"
@@ -50,6 +50,7 @@ def identities(f: Value, shape: Shape, dtype: Any, like: Value) -> Value:
         raise XetalError(
             "no-identity", f"there is nothing to fold, and {what} has no identity", hint=hint
         )
+    dtype = f.builtin.dtype if dtype is None else dtype
     is_float = (like.dtype if dtype is None else dtype) == FLOAT
     return as_value(np.full(checked_shape(shape), _IDENTITIES[name], FLOAT if is_float else INT))
 

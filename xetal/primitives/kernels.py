@@ -98,7 +98,7 @@ def operation(function: Scalar, arguments: Sequence[Kernel], is_last: bool = Fal
         spare = y.spare if x.spare is None else x.spare
         target = spare if block.destination is None or not is_last else block.destination
         result = function.on_arrays(values, block.exact, bound <= MAX_INT, target)
-        is_own = result is not x.value or spare is not None
+        is_own = not (x.spare is None and np.may_share_memory(result, x.value))  # not x or its view
         spare = result if is_own and result.shape == block.shape else None
         return Column(result, min(bound, _UNBOUNDED), spare)
 
@@ -139,7 +139,8 @@ def guard(condition: Kernel, if_true: Kernel, if_false: Kernel) -> Kernel:
 
         few = rare(block.changed(places.size, lambda items: items.take(places)))
         many = common(block.changed(is_rare.size, disguised))
-        merged = np.full(is_rare.size, many.value, np.result_type(few.value, many.value))
+        common_dtype = np.result_type(as_array(few.value), as_array(many.value))
+        merged = np.full(is_rare.size, many.value, common_dtype)
         merged[places] = few.value
         return Column(merged.reshape(block.shape), max(few.bound, many.bound))
 

@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from xetal.primitives.arguments import as_bools, limit_rank
+from xetal.primitives.arguments import as_bools, as_ints, limit_rank
 from xetal.primitives.record import builtin
 from xetal.runtime.values import (
     BOOL,
@@ -21,6 +21,7 @@ from xetal.runtime.values import (
 )
 
 _MANY = 1024  # keys, from which the methods with more steps are the quicker
+_WIDE = 64  # items in a cell, from which it is sorted as one string of bytes
 
 
 def _keys(cells: Array) -> Array:
@@ -32,10 +33,16 @@ def _keys(cells: Array) -> Array:
     if cells.ndim == 1:
         return cells if cells.dtype == FLOAT else cells.astype(INT, copy=False)
     rows = cells.reshape(len(cells), -1)
-    order = np.lexsort(rows.T[::-1])
+    order = np.lexsort(rows.T[::-1]) if rows.shape[1] < _WIDE else _wide_order(rows)
     keys = np.zeros(len(rows), INT)
     keys[order[1:]] = (rows[order[1:]] != rows[order[:-1]]).any(axis=1).cumsum()
     return keys
+
+
+def _wide_order(rows: Array) -> Array:
+    """What `np.lexsort` gives, without the kilobytes that it takes for each column."""
+    ranks = _ranks(rows.ravel()).astype(">u4")  # high bytes first, so bytes sort as numbers do
+    return ranks.view(f"S{ranks.itemsize * rows.shape[1]}").argsort(kind="stable")
 
 
 def _first_equals(boxes: Array) -> Iterator[int]:
@@ -80,7 +87,7 @@ def _first_places(keys: Array, wanted: Array) -> Array:
         if high - low < 4 * (len(keys) + len(wanted)):  # a table of every value is small enough
             table = np.full(high - low + 1, len(keys))
             table[keys[::-1] - low] = np.arange(len(keys))[::-1]
-            return table.take(wanted - low)
+            return as_ints(table[wanted - low])
     order = _order(keys)
     # A search in order stays in the cache.
     turns = _order(wanted) if len(keys) >= _MANY else np.arange(len(wanted))
@@ -118,7 +125,7 @@ def index_of(x: Value, y: Value) -> Value:
         raise shape_mismatch("i_ndexOf", cells.shape, wanted.shape)
     frame = wanted.shape[:cut]
     places = _find(cells, wanted.reshape(prod(frame), *cells.shape[1:]))
-    return as_value((places + 1).reshape(frame))
+    return as_value((as_ints(places) + 1).reshape(frame))
 
 
 @builtin("m_ember?", "(Eq a, Truthy b) => a -> a -> b")
@@ -171,7 +178,7 @@ def grade(x: Value) -> Array:
     >> g_rade 30 10 20
     2 3 1
     """
-    return _order(_keys(as_cells(x))) + 1
+    return as_ints(_order(_keys(as_cells(x)))) + 1
 
 
 @builtin("w_here", "Truthy a => a -> Int")
@@ -182,4 +189,4 @@ def where(x: Value) -> Array:
     1 3
     """
     limit_rank("w_here", "argument", x)
-    return np.flatnonzero(as_bools("w_here", x)) + 1
+    return as_ints(np.flatnonzero(as_bools("w_here", x))) + 1

@@ -28,14 +28,14 @@ def reduce(name: str | None, x: Array) -> Value:
     if name in _EXTREMES and x.dtype == FLOAT:
         return _mend_extremes(_EXTREMES[name].reduce(x), x, x[-1])
     ufunc = _associative(name, x, len(x))
-    return ufunc.reduce(x.astype(BOOL, copy=False) if name in _ON_BITS else x) if ufunc else None
+    return ufunc.reduce(x, dtype=_folded_dtype(name, x)) if ufunc else None
 
 
 def reduce_axes(name: str | None, x: Value, axes: tuple[int, ...]) -> Value:
     """A sum of Ints along several axes at once, with no array in between."""
     if name == "+" and type(x) is ndarray and x.size and max(axes) <= x.ndim:
         if _associative(name, x, prod(x.shape[axis - 1] for axis in axes)):
-            return np.add.reduce(x, tuple(axis - 1 for axis in axes))
+            return np.add.reduce(x, tuple(axis - 1 for axis in axes), INT)
     return None
 
 
@@ -52,7 +52,7 @@ def scan(name: str | None, x: Array) -> Value:
             lengths = np.tri(len(x), dtype=BOOL).reshape(len(x), len(x), *[1] * (x.ndim - 1))
             return float_sum(np.where(lengths, x, -0.0), axis=1)
     elif ufunc := _associative(name, x, len(x)):
-        return ufunc.accumulate(x.astype(BOOL, copy=False) if name in _ON_BITS else x)
+        return ufunc.accumulate(x, dtype=_folded_dtype(name, x))
     elif name in ("<", ">", "<=", ">=") and _are_bits(x):
         return _running_comparison(BUILTINS[name].call, x)
     elif name in ("+", "-", "*") and (running := _running_ints(name, x.astype(INT))) is not None:
@@ -103,6 +103,11 @@ def _associative(name: str | None, x: Array, count: int) -> Any:
     return None
 
 
+def _folded_dtype(name: str | None, x: Array) -> Any:
+    """Left to itself, NumPy would count Bools in the platform's integer."""
+    return BOOL if name in _ON_BITS else x.dtype if name in _EXTREMES else INT
+
+
 def _are_bits(x: Array) -> bool:
     return x.dtype == BOOL or (x.dtype == INT and not (x >> 1).any())
 
@@ -134,12 +139,41 @@ def _alternated(x: Array, change: Callable[[Array], Array]) -> Array:
     return terms
 
 
-def _running_floats(name: str, x: Array) -> Array | None:
+def _running_floats(name: str, x: Array) -> Value:
     if name in ("+", "-"):
-        return (x if name == "+" else _alternated(x, np.negative)).cumsum(axis=0)
+        terms = x if name == "+" else _alternated(x, np.negative)
+        return None if _sums_may_overflow(x) else terms.cumsum(axis=0)
     if name == "*":
-        return x.cumprod(axis=0)
+        return _running_product(x)
     return _alternated(x, np.reciprocal).cumprod(axis=0) if _moderate(x) else None
+
+
+def _sums_may_overflow(x: Array) -> bool:
+    items = x.ravel("K")
+    if np.isfinite(items @ items):  # one quick pass settles nearly every array
+        return False
+    return bool(np.abs(items[np.isfinite(items)]).sum() > 1e308)
+
+
+def _running_product(x: Array) -> Any:
+    """A running product, mended where it or a right fold leaves the range of Floats on the way."""
+    products = x.cumprod(axis=0)
+    sizes = np.abs(products)
+    if sizes.min() > 1e-150 and sizes.max() < 1e150:
+        return products
+    # How far, in powers of two, the partial products of each right fold rise and fall.
+    bits = np.nan_to_num(np.log2(np.abs(x)), posinf=1e4, neginf=-1e4).cumsum(axis=0)
+    rise = bits - np.minimum.accumulate(bits).clip(max=0)
+    fall = np.maximum.accumulate(bits).clip(min=0) - bits
+    vanishes, explodes = (fall > 1076) & (rise < 1022), (rise > 1025) & (fall < 1022)
+    signs = np.copysign(1.0, x)
+    zeros = np.where(np.isfinite(x), signs, np.nan).cumprod(axis=0) * 0.0
+    infinities = np.where(np.abs(x) > 0, signs, np.nan).cumprod(axis=0) * np.inf
+    products = np.select([vanishes, explodes], [zeros, infinities], products)
+    is_doubtful = np.logical_or.accumulate(np.maximum(rise, fall) >= 1022) & ~(vanishes | explodes)
+    for last in np.flatnonzero(is_doubtful.reshape(len(x), -1).any(axis=1)):
+        products[last] = x[last::-1].cumprod(axis=0)[-1]
+    return products
 
 
 def _moderate(x: Array) -> bool:

@@ -72,7 +72,7 @@ def _rotations(amounts: Array, x: Array, axes: list[int]) -> Array:
     for added, axis in enumerate(reversed(axes)):
         length = x.shape[added + axis]
         picks = (amounts[:, None] % length + np.arange(length)) % length
-        x = np.moveaxis(x.take(picks, added + axis), added + axis, 0)
+        x = np.moveaxis(x.take(picks.astype(np.intp), added + axis), added + axis, 0)
     return x
 
 

@@ -25,6 +25,7 @@ class Builtin:
     hidden: Hidden | None = None
     on_axes: Callable[..., Value] | None = None  # its own rule for an axis subscript
     scalar: Any = None  # the Scalar, if it works item by item
+    dtype: Any = None  # of the result, in the copy of a record that stands for one use of it
 
     @property
     def arity(self) -> int:

@@ -55,12 +55,13 @@ class Scalar:
         may_overflow = self.overflows and kind != "f" and not bounded
         if may_overflow or self.doubtful:
             self._check(arguments, may_overflow)
-        if kind == "b" and self.result is not BOOL:  # NumPy adds Bools as "or"
+        if kind in ("b", "i") and self.result is not BOOL:
+            # NumPy adds Bools as "or", and adds an int to them in the platform's integer.
             arguments = [np.asarray(first, INT), *arguments[1:]]
         if exact and self.exact:
             return self.exact(*arguments)
         if spare is not None and type(self.bulk) is np.ufunc:
-            if spare.dtype is self.result or (self.result is None and spare.dtype is not BOOL):
+            if spare.dtype != BOOL if self.result is None else spare.dtype == self.result:
                 arguments = [*arguments, spare]
         return self.bulk(*arguments)
 

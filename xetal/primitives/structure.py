@@ -213,7 +213,7 @@ def replicate(times: Value, x: Value) -> Array:
         return cells.compress(counts, axis=0)
     total = counts.sum(dtype=float) * (1 if counts.ndim else len(cells))  # Ints could wrap round
     checked_shape((int(total), *cells.shape[1:]))
-    return cells.repeat(as_ints(counts), axis=0) if total else cells[:0]
+    return cells.repeat(counts.astype(np.intp, copy=False), axis=0) if total else cells[:0]
 
 
 @builtin("c_at", "a -> a -> a")

@@ -91,23 +91,31 @@ def _tuple_text(parts: list[str]) -> str:
 
 def _array_frame(array: Array) -> list[str]:
     if _holds_boxes(array):
-        return _frame(array.shape, "∊", _grid(list(array.flat), array.shape[-1]))
+        return _frame(array.shape, "∊", *_grid(list(array.flat), array.shape[-1]))
     mark = "─" if array.dtype == CHAR else "∊" if array.dtype == OBJECT and not array.size else "~"
-    return _frame(array.shape, mark, _flat_text(array).removesuffix("\n").split("\n"))
+    return _frame(array.shape, mark, *_block(_flat_text(array)))
 
 
 def _box_frame(box: Box) -> list[str]:
     content = box.content
     if type(content) is ndarray:
-        return _frame((), "∊", _grid([box], 1))
+        return _frame((), "∊", *_grid([box], 1))
     if type(content) is Box:
-        return _frame((), "∊", _grid([content], 1))
+        return _frame((), "∊", *_grid([content], 1))
     mark = "∊" if type(content) is tuple else "─" if type(content) is np.uint32 else "~"
-    return _frame((), mark, text_of(content).removesuffix("\n").split("\n"))
+    return _frame((), mark, *_block(text_of(content)))
 
 
-def _grid(items: list[Box], columns: int) -> list[str]:
-    """The pictures of boxes, side by side in rows of `columns`."""
+def _block(text: str) -> tuple[list[str], int]:
+    """The lines of a text, padded to one width, and that width."""
+    lines = text.removesuffix("\n").split("\n")
+    columns = max(1, *map(width, lines))
+    checked_shape((len(lines), columns))
+    return [pad(line, columns) for line in lines], columns
+
+
+def _grid(items: list[Box], columns: int) -> tuple[list[str], int]:
+    """The pictures of boxes, side by side in rows of `columns`, and the width of every line."""
     pictures = [
         _array_frame(box.content) if type(box.content) is ndarray else _box_frame(box)
         for box in items
@@ -120,7 +128,7 @@ def _grid(items: list[Box], columns: int) -> list[str]:
         checked_shape((len(body) + height, sum(widths)))
         placed = [_place(lines, height, wide) for lines, wide in zip(row, widths, strict=True)]
         body += [f" {' '.join(parts)} " for parts in zip(*placed, strict=True)]
-    return body
+    return body, sum(widths) + columns + 1
 
 
 def _place(lines: list[str], height: int, columns: int) -> list[str]:
@@ -131,13 +139,12 @@ def _place(lines: list[str], height: int, columns: int) -> list[str]:
     return placed
 
 
-def _frame(shape: Shape, mark: str, body: list[str]) -> list[str]:
+def _frame(shape: Shape, mark: str, body: list[str], columns: int) -> list[str]:
     edges = ["↓" if extent else "⌽" for extent in shape[:-1]]
-    body += [""] * (len(edges) - len(body))
+    body += [" " * columns] * (len(edges) - len(body))
     edges += ["│"] * (len(body) - len(edges))
-    columns = max(1, *map(width, body))
     checked_shape((len(body), columns))
     arrow = "─" if not shape else "→" if shape[-1] else "⊖"
     rule = "─" * (columns - 1)
-    sides = [f"{edge}{pad(line, columns)}│" for edge, line in zip(edges, body, strict=True)]
+    sides = [f"{edge}{line}│" for edge, line in zip(edges, body, strict=True)]
     return [f"┌{arrow}{rule}┐", *sides, f"└{mark}{rule}┘"]

@@ -49,12 +49,12 @@ class Box:
 
 def as_array(value: Value) -> Array:
     """The value as an array, of rank 0 if it is a scalar."""
-    return np.asarray(value)
+    return np.asarray(value, INT if type(value) is int else None)  # never the platform's integer
 
 
 def as_cells(value: Value) -> Array:
     """The value as an array with a first axis: a scalar becomes a one-item vector."""
-    return value if type(value) is ndarray else np.array([value])
+    return value if type(value) is ndarray else as_array(value).reshape(1)
 
 
 def as_value(result: Any) -> Value:
@@ -168,11 +168,32 @@ def paired_shape(name: str, x: Value, y: Value) -> Shape:
     """The shape of an item-by-item result: the two must agree, unless one is a scalar."""
     left, right = shape_of(x), shape_of(y)
     if left and right and left != right:
-        hint = "only a scalar extends: spread a vector with `'l_eft t_able` or `'r_ight t_able`"
-        if (1,) in (left, right):
-            hint = "a one-item vector is not a scalar: `f_irst` takes its item"
-        raise shape_mismatch(name, left, right, hint)
+        raise shape_mismatch(name, left, right, _how_to_extend(left, right))
     return left or right
+
+
+def _how_to_extend(left: Shape, right: Shape) -> str | None:
+    """Code that gives the argument of lower rank the other's shape, if repeating it can."""
+    if (1,) in (left, right):
+        return "a one-item vector is not a scalar: `f_irst` takes its item"
+    small, large = sorted((left, right), key=len)
+    is_matrix, ways = len(large) == 2, []
+    if large[-len(small) :] == small:
+        code = f"({_any_array(large[: -len(small)])}) 'r_ight t_able v"
+        ways.append((code, "as every row" if is_matrix else "along new first axes"))
+    if large[: len(small)] == small:
+        code = f"v 'l_eft t_able {_any_array(large[len(small) :])}"
+        ways.append((code, "as every column" if is_matrix else "along new last axes"))
+    if not ways:
+        return None
+    side, form = ("left", "`({})`") if small == left else ("right", "`{}`")
+    choices = ", and ".join(f"{form.format(code)} repeats it {how}" for code, how in ways)
+    return f"only a scalar extends. If v is the {side} argument, {choices}"
+
+
+def _any_array(shape: Shape) -> str:
+    extents = " ".join(map(str, shape))
+    return f"r_ange {extents}" if len(shape) == 1 else f"{extents} r_eshape 0"
 
 
 def truth(value: Value) -> bool:

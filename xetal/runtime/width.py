@@ -1,11 +1,19 @@
 """How much room text takes on a terminal."""
 
+import re
 import unicodedata
+
+# Lines are measured again in each frame around them, so common characters are counted in bulk.
+_UNCOMMON = re.compile("[^\x00-\x7f┌┐└┘─│→↓⊖⌽∊]")
 
 
 def width(text: str) -> int:
     """Columns taken: none for a combining mark, two for an East Asian wide character."""
-    return len(text) if text.isascii() else sum(map(_columns, text))
+    return (
+        len(text)
+        if text.isascii()
+        else len(text) + sum(_columns(each) - 1 for each in _UNCOMMON.findall(text))
+    )
 
 
 def pad(text: str, columns: int) -> str:
