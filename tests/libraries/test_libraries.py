@@ -2,17 +2,17 @@
 
 import itertools
 import math
-import operator
 import re
 from functools import reduce
 
 import numpy as np
 import pytest
+from bundled import assert_same, dot, normal, total
 
 from xetal import libraries
 from xetal.interactive.documentation import library_entries
 
-FILES = sorted(libraries.FOLDER.glob("*.xtl"))
+FILES = sorted(libraries.FOLDER.glob("*.xtl*"))
 ALIASES = {
     "act": "Activations",
     "at": "Attention",
@@ -66,19 +66,6 @@ def array(run):
     return array
 
 
-def normal(*shape):
-    return np.random.default_rng(shape).normal(size=shape)
-
-
-def total(x, axis=-1):
-    """A sum from the right, as the language's are."""
-    return reduce(operator.add, np.moveaxis(x, axis, 0)[::-1])
-
-
-def dot(a, b):
-    return total(a[:, :, None] * b, 1)
-
-
 exp, tanh, erf, log, power = map(np.vectorize, (math.exp, math.tanh, math.erf, math.log, math.pow))
 
 
@@ -87,14 +74,10 @@ def softmax(x):
     return e / total(e)[..., None]
 
 
-def assert_same(found, expected):
-    np.testing.assert_array_equal(found, np.asarray(expected, float), strict=True)
-
-
 # Documentation and types
 
 
-@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
 def test_doc_examples_pass(xetal, file):
     status, out, err = xetal("doc", "--test", file)
     assert (status, err) == (0, ""), out
@@ -170,6 +153,21 @@ TYPES = {
         "Float -> Float": "s_tandard",
         "(Float, Float) -> Float -> Float": "l_ayer",
         "Float -> Float -> Float": "r_ms",
+    },
+    "Optim": {
+        "Num a => a -> (a, a) -> a": "s_gd",
+        "(Float, Float) -> (Float, Float, Float, Float) -> (Float, Float, Float)": "a_dam",
+        "(Float, Float, Float, Float) -> (Float, Float, Float, Float) -> "
+        "(Float, Float, Float)": "a_damWith",
+    },
+    "Random": {
+        "a -> a": "s_huffle! c_hoice!",
+        "Int -> Int -> Int": "d_eal! p_hilox s_ampleKeys",
+        "Int -> a -> a": "s_ample!",
+        "Int -> Float": "u_niform! n_ormal!",
+        "Num a => a -> Int -> Int": "w_eighted!",
+        "Int -> Int -> Float": "s_amples",
+        "Num a => a -> Float": "d_isk",
     },
     "Sample": {
         "Num a => a -> Int": "g_reedy",

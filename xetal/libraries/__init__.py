@@ -13,5 +13,12 @@ def python_module(name: str) -> ModuleType:
     return import_module(f"{__name__}.{IN_PYTHON[name]}")
 
 
+def python_part(path: Path) -> ModuleType | None:
+    """The same for a file in parts/: the piece of an X_eTaL library that needs Python."""
+    if path.match("[a-z]*.py") and path.parent.samefile(FOLDER / "parts"):
+        return import_module(f"{__name__}.parts.{path.stem}")
+    return None
+
+
 def names() -> list[str]:
-    return sorted([*IN_PYTHON, *(file.stem for file in FOLDER.glob("*.xtl"))])
+    return sorted({*IN_PYTHON, *(file.stem for file in FOLDER.glob("*.xtl*"))})

@@ -97,6 +97,8 @@ class Loader:
     def _library(self, name: str, path: Path) -> Any:
         if name in libraries.IN_PYTHON and path.suffix == ".py":
             return libraries.python_module(name).EXPORTS
+        if part := libraries.python_part(path):
+            return part.EXPORTS
         key = os.path.realpath(path), path.stat().st_mtime_ns  # a session sees an edited library
         if key not in self._loaded:
             self._loaded[key] = (self._macros if path.suffix == ".xtlm" else self._exports)(path)
