@@ -34,7 +34,7 @@ class Con(NamedTuple):
 Type: TypeAlias = Var | Con
 
 INT, FLOAT, BOOL, CHAR, UNIT = map(Con, ("Int", "Float", "Bool", "Char", "Unit"))
-NAMED = ("Error", "Key", "Color", "Event", "Scale")
+NAMED = ("Error", "Key", "Color", "Event", "Scale", "Table")
 
 ADMITTED = {
     "Int": NUM | TRUTHY | EQ | ORD | MATCH | ARR,

@@ -42,6 +42,10 @@ def from_python(thing: Any) -> tuple[Value, Type]:
         return None, types.UNIT
     if isinstance(thing, str):
         return from_text(thing), types.CHAR
+    if isinstance(thing, dict):
+        from xetal.libraries.tables.dicts import from_dict
+
+        return from_dict(thing), Con("Table")
     if isinstance(thing, tuple):
         if len(thing) < 2:
             raise TypeError("an X_eTaL tuple has two or more parts")
@@ -118,6 +122,10 @@ def to_python(value: Value, type_: Type, wrap: Wrap) -> Any:
         return to_python(value.content, parts[0] if parts else _UNKNOWN, wrap)
     if type(value) is Function:
         return wrap(value, type_)
+    if type(value).__name__ == "Table":  # by name, so that Data loads only when it is used
+        from xetal.libraries.tables.dicts import to_dict
+
+        return to_dict(value)
     array = as_array(value)
     if isinstance(type_, Var) and types.is_condition(type_) and not (array >> 1).any():
         name = "Bool"

@@ -1,0 +1,126 @@
+"""A file as a Table: its rows evened out, its columns named, and each of numbers or of texts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import dropwhile
+from pathlib import Path
+
+from xetal.libraries.tables import numbers
+from xetal.libraries.tables.layout import Layout, find, is_comment
+from xetal.libraries.tables.rows import SPACES, Row, quoted
+from xetal.libraries.tables.sheet import (
+    Sheet,
+    cells_of,
+    gather,
+    uneven,
+    warn_of_rows,
+    without_margins,
+)
+from xetal.libraries.tables.table import Column, Remark, Table
+from xetal.runtime.errors import XetalError
+from xetal.runtime.values import Array
+
+_AS_TEXTS = "`t_exts` gives the cells as they were written, and `l_abels` numbers the distinct ones"
+
+
+def read_table(path: Path, skip: int = 0, named: bool | None = None) -> Table:
+    layout = find(path, skip, named)
+    names, sheet = without_margins(layout.names, _sheet(layout))
+    found = [numbers.leading_numbers(column, ",", numbers.GAPS) for column in sheet.columns]
+    whole = [sheet.columns[at] for at, it in enumerate(found) if len(it) == len(sheet.rows)]
+    mark, is_doubtful = numbers.decimal_mark(whole, layout.file.separator)
+    columns = [
+        _column(sheet, at, name, found[at], mark, is_doubtful)
+        for at, name in enumerate(_distinct(names))
+    ]
+    return Table(columns, len(sheet.rows))
+
+
+def _sheet(layout: Layout) -> Sheet:
+    file, width = layout.file, len(layout.names)
+    short: list[Row] = []
+
+    def refusal(row: Row) -> XetalError:
+        hint = "give every row all its cells, remove any note, and quote a cell with a separator"
+        if len(row[2]) > width:
+            skip = f"`r_eadTableAs` can skip the lines above it, of which there are {row[1]}"
+            hint = f"quote a cell that holds a separator. If the table only starts here, {skip}"
+        return uneven(file, row, width, layout.model, hint)
+
+    def mend(row: Row) -> list[str]:
+        _, line, cells = row
+        if is_comment(file.lines[line]):
+            return []
+        if any(map(str.strip, cells[width:])):
+            raise refusal(row)
+        if 0 < len(cells) < width:
+            if len(cells) == 1 or file.separator == SPACES:  # a note, or a gap that has no place
+                raise refusal(row)
+            short.append(row)
+        return cells[:width] + [""] * (width - len(cells))
+
+    sheet = gather(file, _inner_rows(layout), width, mend)
+    if len(short) == 1:  # some writers leave off every last gap, but once is more likely damage
+        raise refusal(short[0])
+    remark = f"a row with fewer than {width} cells is filled with missing ones on the right"
+    hint = "if a separator was lost further left, its cells are now in the wrong columns"
+    warn_of_rows(file.path, [row[0] for row in short], remark, hint)
+    return sheet
+
+
+def _inner_rows(layout: Layout) -> Iterator[Row]:
+    """The rows of data, without those of only separators that spreadsheets save below them."""
+    held: list[Row] = []
+    for row in dropwhile(lambda row: row[0] < layout.start, layout.file.rows()):
+        if not row[2]:
+            held.append(row)
+            continue
+        if held:
+            yield from held
+            held.clear()
+        yield row
+    remark = "a row of only separators below the table is left out"
+    hint = 'for a last row of missing cells, write "" in one of them'
+    warn_of_rows(layout.file.path, [row[0] for row in held], remark, hint)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """An unnamed column is called by its position. A second `x` is `x.1`, as in pandas and R."""
+    taken, seen, repeats = set(names), set(), Counter[str]()
+    distinct = []
+    for position, written in enumerate(names, 1):
+        name = stem = written or str(position)
+        if not written or written in seen:
+            while name in taken:
+                repeats[stem] += 1
+                name = f"{stem}.{repeats[stem]}"
+        seen.add(written)
+        taken.add(name)
+        distinct.append(name)
+    return distinct
+
+
+def _column(sheet: Sheet, at: int, name: str, found: Array, mark: str, is_doubtful: bool) -> Column:
+    text = sheet.columns[at]
+    texts = partial(cells_of, text)
+
+    def of_texts(row: int, cause: str, hint: str) -> Column:
+        message = sheet.fault(row, at, f"{cause}, so {quoted(name)} is a column of texts").message
+        return Column(name, texts, None, Remark(message, hint))
+
+    if len(found) < len(sheet.rows):
+        cell = texts()[len(found)]
+        hint = numbers.ONE_MARK if numbers.is_grouped(cell) else _AS_TEXTS
+        return of_texts(len(found), f"{quoted(cell)} is not a number", hint)
+    if mark == "." and "," in text:
+        row, cell = numbers.first_with(",", text)
+        cause = f"{quoted(cell)} has a comma where other numbers have a point"
+        return of_texts(row, cause, numbers.ONE_MARK)
+    if is_doubtful and mark in text:
+        row, cell = numbers.first_with(mark, text)
+        return of_texts(row, numbers.doubt_about(mark, cell), numbers.UNGROUPED)
+    if inexact := numbers.first_inexact(text, found):
+        message = sheet.fault(inexact[0], at, inexact[1]).message
+        return Column(name, texts, found, Remark(message, "`t_exts` keeps every digit"))
+    return Column(name, texts, found)
