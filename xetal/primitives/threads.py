@@ -10,6 +10,8 @@ from contextvars import copy_context
 from threading import Thread
 from typing import TypeVar
 
+from xetal.runtime.recursion import deep_recursion
+
 Job = TypeVar("Job")
 
 MANY = 6  # jobs; fewer do not pay for starting a thread
@@ -29,7 +31,8 @@ def share_out(work: Callable[[Job], None], jobs: Iterable[Job]) -> None:
 
     def assist() -> None:
         try:
-            take_turns()
+            with deep_recursion():
+                take_turns()
         except Exception as failure:
             failures.append(failure)
 

@@ -13,6 +13,7 @@ from xetal.python.conversion import copied, fitted, from_python, to_python
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, apply
 from xetal.runtime.host import Cell
+from xetal.runtime.recursion import foreign_code
 from xetal.runtime.source import Source, Span
 from xetal.runtime.values import Value
 from xetal.syntax.tree import Apply, Name, Node
@@ -61,7 +62,8 @@ class XetalFunction:
     def _argument(self, thing: Any) -> tuple[Any, Type | None]:
         """A value and its type, or else a function, whose type this call will decide."""
         if not isinstance(thing, XetalFunction):
-            return from_python(thing)
+            with foreign_code():
+                return from_python(thing)
         if thing._interpreter is not self._interpreter:
             raise TypeError("this function belongs to another session")
         return thing, None
@@ -96,6 +98,7 @@ def imported(
         rule = "a function's, with each variable of its result in an argument too"
         raise XetalError("bad-type", f"`{signature}` will not do: the type must be {rule}")
 
+    @foreign_code()
     def call(*arguments: Value) -> Value:
         *wanted, returns = spine(renewed(type_, variables(type_)))
         things = [exported(interpreter, *pair) for pair in zip(arguments, wanted, strict=True)]

@@ -17,6 +17,7 @@ from xetal.python.calls import XetalFunction, exported, imported, symbol_of
 from xetal.python.conversion import copied, fitted, from_python
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import Cell, Host
+from xetal.runtime.recursion import foreign_code
 from xetal.runtime.source import Source
 from xetal.runtime.values import Value
 from xetal.syntax.reading import read_source, source_of
@@ -131,7 +132,8 @@ class Session:
     def _bind(self, name: str, thing: Any, keep: Callable[[Value], Value]) -> None:
         with self._interpreter.attempt():
             name, names = _checked_name(name, "VARIABLE", ("", "h:")), self._interpreter.scope.names
-            value, type_ = from_python(thing)
+            with foreign_code():
+                value, type_ = from_python(thing)
             known = names.get(name)
             if known and known.is_mutable and known.cell:  # functions that share it see the change
                 wanted = renewed(known.type, known.generic)

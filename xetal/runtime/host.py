@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
 import sys
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,12 +13,8 @@ from typing import Any, TextIO
 import numpy as np
 
 from xetal.runtime.errors import FAILURES, XetalError, located
+from xetal.runtime.recursion import deep_recursion
 from xetal.runtime.values import Value
-
-# Python frames. A call takes one, or up to six when it is made through an operand.
-_RECURSION_LIMIT = 1_250_000
-# Unwinding that many frames takes seconds if the collector keeps going over all of them.
-_FULL_COLLECTION_EVERY = 1000
 
 
 def _announce_picture(file: Path) -> None:
@@ -83,29 +77,6 @@ class Cell:
         self.value = value
 
 
-class _DeepRecursion:
-    """Keeps Python ready for deep recursion for as long as any thread runs a program."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._saved: list[tuple[int, tuple[int, int, int]]] = []
-
-    def __enter__(self) -> None:
-        with self._lock:
-            self._saved.append((sys.getrecursionlimit(), gc.get_threshold()))
-            sys.setrecursionlimit(_RECURSION_LIMIT)
-            gc.set_threshold(*gc.get_threshold()[:2], _FULL_COLLECTION_EVERY)
-
-    def __exit__(self, *exception: object) -> None:
-        with self._lock:
-            limit, thresholds = self._saved.pop()
-            sys.setrecursionlimit(limit)
-            gc.set_threshold(*thresholds)
-
-
-_deep_recursion = _DeepRecursion()
-
-
 @contextmanager
 def running(on: Host) -> Iterator[None]:
     """The conditions that programs are checked and run under, undone afterwards."""
@@ -113,7 +84,7 @@ def running(on: Host) -> Iterator[None]:
         on.warned.clear()
     token = _current.set(on)
     try:
-        with _deep_recursion, np.errstate(all="ignore"):
+        with deep_recursion(), np.errstate(all="ignore"):
             yield
     except FAILURES as failure:
         raise located(failure) from failure.__cause__
