@@ -140,6 +140,36 @@ TYPES = {
         "Box a -> a": "c_olumn",
         "Box Char -> Char": "t_able",
     },
+    "Grouping": {
+        "Eq a => a -> b -> Box b": "g_roups",
+        "Eq c => (a -> b) -> c -> a -> b": "b_y",
+        "Eq a => a -> Int": "c_ount",
+        "(Eq a, Num b) => a -> b -> b": "s_um l_east g_reatest",
+        "(Eq a, Num b) => a -> b -> Float": "m_ean",
+    },
+    "Learn": {
+        "Float -> Float -> Int": "a_ssign",
+        "Float -> Float -> Float": "k_step i_nertia",
+        "Int -> Float -> Float": "f_arthest",
+        "(Int, Int) -> Float -> Float": "k_means",
+        "(Int, Float, Int) -> Float -> Int": "k_nn",
+        "Int -> Float -> (Float, Float, Float)": "p_ca",
+        "(Num a, Any b) => (a, a, b) -> a -> a": "p_roject",
+        "(Int, Float) -> (Float, Int) -> Float": "l_ogistic",
+        "Num a => a -> a -> Int": "p_redict",
+    },
+    "Matrix": {
+        "Num a => Int -> a": "i_dentity",
+        "a -> a": "d_iag",
+        "Num a => a -> a": "t_race",
+        "Num a => a -> a -> a": "m_ul",
+        "Num a => a -> a -> Float": "s_olve",
+        "Num a => a -> Float": "i_nverse d_et o_rthonormal e_igenvalues e_igenvectors s_ingular",
+        "Num a => a -> Int": "r_ank",
+        "(Num a, Num b) => a -> b -> Float": "p_roject r_emainder c_oordinates a_ngles",
+        "Num a => a -> (Float, Float, Float)": "s_vd",
+        "Num a => Int -> a -> Float": "t_runcate",
+    },
     "Maybe": {
         "(Any a, Any b) => a -> b -> a": "n_othing",
         "(Any a, Any b, Any c) => a -> b -> (a -> c) -> c": "j_ust",
@@ -174,6 +204,11 @@ TYPES = {
         "Num a => a -> a -> Float": "p_robs",
         "Int -> Float -> Float": "t_op",
         "Num a => a -> a -> Int": "d_raw",
+    },
+    "Statistics": {
+        "(Num a, Num b) => a -> b -> Float": "q_uantile c_ovariance c_orrelation f_it",
+        "Num a => a -> Float": "m_edian s_ummary f_ive z_scores",
+        "Num a => Int -> a -> Int": "b_ins",
     },
     "Stats": {"Num a => a -> Float": "m_ean v_ariance s_d", "Num a => a -> a": "r_ange"},
     "Strings": {
@@ -536,7 +571,6 @@ def test_edge(run, code):
 
 ERRORS = {
     "s:m_ean r_ange 0": "division-by-zero",
-    "s:v_ariance 2 2 r_eshape 1": "shape-mismatch",
     "nm:s_tandard 1 2 3": "axis",
     "1 nm:r_ms 1 2 3": "axis",
     "act:t_anh r_ange 3": "type-mismatch",

@@ -1,0 +1,92 @@
+"""Grouping, Statistics, and Stats by column."""
+
+import numpy as np
+import pytest
+from bundled import Library, assert_same, normal, total
+from numpy.testing import assert_allclose
+
+
+@pytest.fixture(scope="module")
+def gr():
+    return Library("Grouping")
+
+
+@pytest.fixture(scope="module")
+def sx():
+    return Library("Statistics")
+
+
+@pytest.mark.parametrize("count", [0, 1, 9, 3000])
+def test_each_group_is_folded_from_the_right(gr, count):
+    keys, v = (normal(count) ** 3 * 20).astype(int), normal(count, 1)[:, 0]
+    groups = [v[keys == key] for key in dict.fromkeys(keys)]
+    assert gr("x:c_ount k", k=keys).tolist() == [len(group) for group in groups]
+    assert_same(gr("k x:s_um v", v=v), [total(group) for group in groups])
+    assert_same(gr("k x:m_ean v"), [total(group) / len(group) for group in groups])
+    assert_same(gr("k x:l_east v"), [group.min() for group in groups])
+    assert_same(gr("k x:g_reatest v"), [group.max() for group in groups])
+    assert_same(gr("k 'f_irst x:b_y v"), [group[0] for group in groups])
+
+
+def test_groups_of_a_matrix_are_matrices(gr):
+    groups = gr('"aba" x:g_roups 3 2 r_eshape r_ange 6')
+    assert [group.tolist() for group in groups] == [[[1, 2], [5, 6]], [[3, 4]]]
+
+
+def test_there_is_a_group_for_each_unique_key_even_among_nans(gr):
+    keys = [np.nan, 0.0, np.nan, -0.0, 1.0]
+    assert gr("k x:s_um 1 2 4 8 16", k=keys).tolist() == [1, 10, 4, 16]
+    assert gr("t_ally u_nique k") == 4
+
+
+def test_quantiles_and_bins_agree_with_numpy(sx):
+    v, p = normal(101), np.linspace(0, 1, 12).reshape(3, 4)
+    assert_allclose(sx("p x:q_uantile v", p=p, v=v), np.quantile(v, p), strict=True)
+    assert sx("40 x:b_ins v").tolist() == np.histogram(v, 40)[0].tolist()
+    assert sx("x:m_edian 7") == 7.0
+    assert np.isnan(sx("x:s_ummary v", v=[1, np.nan, 2, 3])).all()
+
+
+def test_lines_and_correlation_agree_with_numpy(sx):
+    x, y = normal(2, 50)
+    assert_allclose(sx("x x:c_ovariance y", x=x, y=y), np.cov(x, y, bias=True)[0, 1])
+    assert_allclose(sx("x x:c_orrelation y"), np.corrcoef(x, y)[0, 1])
+    assert_allclose(sx("x x:f_it y"), np.polyfit(x, y, 1)[::-1])
+
+
+def test_spread_is_by_column(sx):
+    m = normal(7, 3)
+    assert_allclose(Library("Stats")("x:s_d M", M=m), m.std(0), strict=True)
+    assert_allclose(sx("x:z_scores M", M=m), (m - m.mean(0)) / m.std(0))
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ("1 2 x:g_roups 1 2 3", "length-mismatch"),
+        ("1 2 x:s_um 2 2 r_eshape 1", "not-a-scalar"),
+        ("1 2 x:m_ean 2 1 r_eshape 1", "not-a-scalar"),
+        ("1 2 'r_ev x:b_y 3 4", "not-a-scalar"),
+        ("1 1 x:s_um 9223372036854775807 1", "integer-overflow"),
+    ],
+)
+def test_grouping_refuses(gr, code, error):
+    assert gr.refusal(code) == error
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ("x:m_edian r_ange 0", "panic"),
+        ("-0.1 x:q_uantile 1 2", "panic"),
+        ("x:m_edian 2 2 r_eshape 1", "rank"),
+        ("x:z_scores 4 4", "panic"),
+        ("0.1 0.1 0.1 x:f_it 1 2 3", "division-by-zero"),
+        ("1 1 x:c_orrelation 1 2 3", "shape-mismatch"),
+        ("0 x:b_ins 1 2", "division-by-zero"),
+        ("-1 x:b_ins 1 2", "domain"),
+        ('2 x:b_ins n_umbers "1 NaN"', "domain"),
+    ],
+)
+def test_statistics_refuses(sx, code, error):
+    assert sx.refusal(code) == error
