@@ -16,8 +16,10 @@ FILES = sorted(libraries.FOLDER.glob("*.xtl*"))
 ALIASES = {
     "act": "Activations",
     "at": "Attention",
+    "c": "Combinators",
     "cv": "Conv",
     "f": "Format",
+    "g": "Geometry3D",
     "k": "Check",
     "m": "Maybe",
     "nm": "Norm",
@@ -25,6 +27,8 @@ ALIASES = {
     "sm": "Sample",
     "t": "Strings",
     "tu": "Turtle",
+    "v": "Svg",
+    "x": "Macros",
 }
 
 
@@ -121,6 +125,8 @@ TYPES = {
     "Check": {
         "Match a => a -> a -> Char": "i_s",
         "Num a => a -> a -> Char": "n_ear",
+        "(Num a, Num b, Num c) => a -> (b, c) -> Char": "w_ithin",
+        "Char -> Unit": "r_equire",
         "Truthy a => a -> Char": "t_rue",
         "Char -> Char -> Char": "t_est a_nd",
         "Char -> Int": "c_ount f_ailures",
@@ -139,6 +145,14 @@ TYPES = {
         "Num a => a -> Box Char": "t_housands",
         "Box a -> a": "c_olumn",
         "Box Char -> Char": "t_able",
+    },
+    "Geometry3D": {
+        "Num a => a -> Float": "r_otX r_otY r_otZ c_ube f_ar",
+        "Num a => a -> a -> a": "t_urn",
+        "Num a => a -> Float -> Float": "p_roject",
+        "Num a => Unit -> a": "c_ubeFaces",
+        "Int -> a -> a": "f_ace s_olid",
+        "Num a => a -> Int": "o_rder",
     },
     "Grouping": {
         "Eq a => a -> b -> Box b": "g_roups",
@@ -222,6 +236,16 @@ TYPES = {
         "(Eq a, Truthy b) => a -> a -> b": "i_nfix?",
         "Int -> a -> a": "p_adLeft p_adRight c_enter r_epeat",
         "Box a -> a": "m_ix",
+    },
+    "Svg": {
+        "Char -> Char": "e_scape f_ill",
+        "Char -> Char -> Char": "a_ttr t_ext m_arkup s_pan g_roup c_lipped",
+        "Char -> a -> Char": "s_troke p_olygon p_olyline c_lip",
+        "Num a => a -> Char": "r_gb m_atrix",
+        "a -> Char": "a_t t_ranslate r_otate s_cale",
+        "a -> Char -> Char": "s_ized p_icture",
+        "Char -> Box Char -> Char": "g_radient",
+        "a -> Box Char -> Char": "p_ictureWith",
     },
     "Turtle": {
         "(Num a, Num b) => a -> b -> Float": "w_alk",
@@ -560,6 +584,35 @@ EDGES = {
     '"" k:i_s 61 r_eshape "x"': "FAIL: expected , got " + "x" * 48 + " ... (shape 61)",
     '"name" k:t_est ""': "FAIL: name: ",
     '(k:c_ount "") c_at (k:f_ailures "") c_at k:f_ailures "F\\nok F\\nF"': "1 0 2",
+    '" " t:j_oin 1 f:f_ixed n_umbers "NaN inf -inf -1e20"': (
+        "NaN inf -inf -100000000000000000000.0"
+    ),
+    '" " t:j_oin f:t_housands 1e19 2.5': "10,000,000,000,000,000,000 3",
+    '" " t:j_oin 20 f:f_ixed 0.5 -0.0': "0.50000000000000000000 0.00000000000000000000",
+    "t_ally d_isclose f_irst 400 f:f_ixed 1e308": "710",
+    "0 k:w_ithin (1 2, 1.0 2.0)": "ok",
+    '0 k:w_ithin (n_umbers "inf", n_umbers "inf")': "ok",
+    '9 k:w_ithin (1 2, n_umbers "NaN 2")': (
+        "FAIL: expected 1 2, got NaN 2.0: off by NaN, more than 9"
+    ),
+    "9 k:w_ithin (1, 1 1)": "FAIL: expected 1, got 1 1: a scalar against shape 2",
+    'v:e_scape f_irst "&"': "&amp;",
+    'v:e_scape "&amp;"': "&amp;amp;",
+    "v:t_ranslate 1 2 3": ' transform="translate(1 2)"',
+    "v:r_gb 1e300 254.5 -0.5 9": "rgb(255,255,0)",
+    '"" v:p_olyline 3 1 r_eshape 1 2 3': '<polyline points="1,2"/>',
+    '"<" v:c_lipped ""': '<g clip-path="url(#&lt;)"></g>',
+    "r_avel g:r_otZ 0": "1.0 -0.0 0.0 0.0 1.0 0.0 0.0 0.0 1.0",
+    '"1 # why" x:w_hen< ""': "@",
+    '" 1 = 2 " x:t_est< " is f_oo? -1 "': "FAIL:  is f_oo? -1  ( 1 = 2 )",
+    'r#""a" m_atch "\\n""# x:t_est< "it\'s"': 'FAIL: it\'s ("a" m_atch "\\n")',
+    '"s_ub" x:d_ef< "a b -> a - b # less"; 5 u:s_ub 2': "3",
+    'n! := 0; value := 5; (@ x:t_wice< "n! := n! + 1; value") + n! * 0': "10",
+    '"2" x:w_ith< r#""it + 1" x:w_ith< "it * it""#': "9",
+    'x := 5; "x +" c:B_< "x *" 2': "15",
+    '"u:g_" c:Y_< r#"{f_ n -> n = 0 ? "f_ af_ f_1 a:f_"; f_ 0}"#; u:g_ 1': "u:g_ af_ f_1 a:f_",
+    'got := 2; want := 3; "1 +" k:c_ases< "got -> want"': "ok: 1 + got",
+    '1 d_rop " i_d " k:c_ases< "{ _r; 2 } 1 -> 2"': "k:  i_d  { _r; 2 } 1",
     "0 m:o_r 'n_eg m:m_ap 'm:n_othing": "0",
 }
 
@@ -586,7 +639,27 @@ ERRORS = {
     "(1, 2) t:p_refix? (1, 2)": "type-mismatch",
     '"a" "b" "c" t:r_eplace "abc"': "shape-mismatch",
     "-1 f:f_ixed 5": "domain",
-    "2 f:f_ixed 1e17": "integer-overflow",
+    "1000000000 f:f_ixed 1": "too-large",
+    "v:a_t 1": "index",
+    "v:r_gb 1 2": "index",
+    "v:m_atrix 2 2 r_eshape 1": "index",
+    '"" v:p_olygon 1 3 r_eshape 1': "index",
+    '"id" v:g_radient e_nclose "red"': "index",
+    "2 g:p_roject 3 1 r_eshape 2": "division-by-zero",
+    "9 g:f_ace g:c_ube 1": "index",
+    "g:r_otX 1 2": "shape-mismatch",
+    '"2" x:w_hen< "1"': "not-a-bool",
+    '1 + "f_" x:d_ef< "_r"': "unexpected-token",
+    '@ x:b_inds< "x := 1; x"': "shadows-anaphor",
+    '1 + "u:f_" c:Y_< "no lambda"': "misplaced-macro",
+    '"u:f_" c:Y_< "m_e n -> n }"': "bad-macro-argument",
+    '"u:f_" c:Y_< "{ m_e n }"': "bad-macro-argument",
+    '"u:f_" c:Y_< ""': "bad-macro-argument",
+    '"i_d" k:c_ases< " ; "': "bad-cases",
+    '"i_d" k:c_ases< ""': "bad-cases",
+    '"i_d" k:c_ases< "1 -> 1 -> 1"': "bad-cases",
+    '"t_ally" k:c_ases< "1 -> 1.0"': "type-mismatch",
+    'a := "i_d" k:c_ases< "1 -> 1; 2 -> 2"': "unexpected-token",
 }
 
 

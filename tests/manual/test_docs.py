@@ -205,8 +205,9 @@ def codes_in_source() -> set[str]:
     """The codes that errors are made with or that are signalled, and, since codes also sit in
     tables and variables, every string that is only hyphenated words."""
     codes = set()
-    for file in (ROOT / "xetal").rglob("*.xtl"):
-        codes.update(re.findall(r'(?m)^[^#\n]*"([a-z-]+)" \[\]S_IGNAL', read(file)))
+    for file in (ROOT / "xetal").rglob("*.xtl*"):
+        signals = r'(?m)^[^#\n]*"([a-z-]+)[a-z ]*" \[\](?:S_IGNAL|R_EJECT)'
+        codes.update(re.findall(signals, read(file)))
     for file in (ROOT / "xetal").rglob("*.py"):
         text = read(file)
         codes.update(re.findall(r'(?:XetalError|_error|_twice)\(\s*"([a-z]+)"', text))

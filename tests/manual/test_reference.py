@@ -47,6 +47,51 @@ FAMILIES = {
     "macros": "System macros",
 }
 
+# The index of the libraries. Each must be here, and is listed once it is bundled.
+PURPOSES = {
+    "Read data": {"Data": "tables, CSV and `.npy` files"},
+    "Shape and summarise it": {
+        "Arrays": "rows against a vector, folds from the left, rounding, missing values",
+        "Grouping": "counts, sums and means by key",
+        "Stats": "mean, variance, range",
+        "Statistics": "quantiles, correlation, a fitted line",
+    },
+    "Compute": {
+        "Matrix": "solving, inverses, eigenvectors, singular values",
+        "Random": "shuffles, samples, uniform and normal numbers",
+    },
+    "Fit and train": {
+        "Learn": "k-means, nearest neighbours, principal components, logistic regression",
+        "Grad": "gradients of any function",
+        "Optim": "steps of gradient descent and Adam",
+    },
+    "Build a network": {
+        "NN": "dense layers, softmax, losses",
+        "Activations": "activation functions and their slopes",
+        "Norm": "layer and RMS normalisation",
+        "Attention": "scores, masks, a head",
+        "Conv": "convolution and pooling",
+        "Sample": "choosing a token from scores",
+    },
+    "Draw": {
+        "Plot": "charts, as text or pictures",
+        "Svg": "shapes and text, element by element",
+        "Turtle": "paths from turns and steps",
+        "Geometry3D": "rotation and perspective",
+    },
+    "Work with text": {
+        "Strings": "searching, splitting, joining, padding",
+        "Format": "numbers with fixed decimals, aligned tables",
+        "Terminal": "names for colours and keys",
+    },
+    "Write and test programs": {
+        "Check": "small tests",
+        "Maybe": "optional values",
+        "Combinators": "functions that rearrange their arguments",
+        "Macros": "small macros to use and to learn from",
+    },
+}
+
 BUILTINS_OPENING = """\
 `xetal doc NAME` prints any row of this page. A type lists the operands first, nearest first, then
 the left argument and the right: see [types](language.md#types). A *cell* is one slice along the
@@ -79,10 +124,13 @@ def shown(examples: list[Example]) -> list[str]:
     return ["<br>".join(map(code, lines)) for lines in ([it.code for it in examples], output)]
 
 
-def page(title: str, opening: str, sections: dict[str, str]) -> str:
-    links = [f"[{it}](#{re.sub('[^a-z -]', '', it.lower()).replace(' ', '-')})" for it in sections]
+def link(heading: str) -> str:
+    return f"[{heading}](#{re.sub('[^a-z0-9 -]', '', heading.lower()).replace(' ', '-')})"
+
+
+def page(title: str, opening: str, index: str, sections: dict[str, str]) -> str:
     parts = [f"## {heading}\n\n{text}" for heading, text in sections.items()]
-    return "\n\n".join([f"# {title}", NOTICE, opening, " ·\n".join(links), *parts]) + "\n"
+    return "\n\n".join([f"# {title}", NOTICE, opening, index, *parts]) + "\n"
 
 
 def family_of(name: str) -> str:
@@ -98,7 +146,7 @@ def builtins_page() -> str:
         rows.setdefault(family_of(name), []).append(described(entry) + shown(entry.examples))
     heads = ["Name", "Type", "Meaning", "Example", "Prints"]
     sections = {FAMILIES.get(it, it.capitalize()): table(heads, rows[it]) for it in rows}
-    return page("Built-ins", BUILTINS_OPENING, sections)
+    return page("Built-ins", BUILTINS_OPENING, " ·\n".join(map(link, sections)), sections)
 
 
 def library_section(name: str) -> str:
@@ -110,10 +158,20 @@ def library_section(name: str) -> str:
     return "\n\n".join([prose, *example, functions])
 
 
+def index_by_purpose(names: list[str]) -> str:
+    unlisted = set(names).difference(*PURPOSES.values())
+    assert not unlisted, "give each library a line in PURPOSES"
+    rows = []
+    for purpose, group in PURPOSES.items():
+        for place, name in enumerate(it for it in group if it in names):
+            rows.append(["" if place else purpose, link(name), group[name]])
+    return table(["To", "Library", "What it has"], rows)
+
+
 def libraries_page() -> str:
-    return page(
-        "Libraries", LIBRARIES_OPENING, {name: library_section(name) for name in libraries.names()}
-    )
+    names = libraries.names()
+    sections = {name: library_section(name) for name in names}
+    return page("Libraries", LIBRARIES_OPENING, index_by_purpose(names), sections)
 
 
 @pytest.mark.parametrize(
