@@ -55,9 +55,10 @@ class Resolver:
                 self._bound[text] = earlier
         targets = [each.target for each in statements if isinstance(each, Bind)]
         for name in (name for target in targets for name in bound_names(target)):
-            symbol = Symbol(name.text, name, Cell(), is_definition=True)
+            symbol = Symbol(name.text, name, Cell(), self._is_definition(name.text))
             assigns = symbol.is_mutable and name.text in self._scope.names
-            if self._is_definition(name.text) and not assigns:
+            is_library_variable = self._scope.kind != "program" and ":" not in name.text
+            if (symbol.is_definition or is_library_variable) and not assigns:
                 self._upcoming.setdefault(name.text, symbol)
         kept = []
         for statement in statements:
@@ -114,6 +115,9 @@ class Resolver:
 
     def _assigned(self, name: Name) -> Symbol | None:
         symbol = self._locals.get(name.text) or self._scope.names.get(name.text)
+        below = self._upcoming.get(name.text)
+        if not symbol and self._in_lambda and below and below.is_definition:
+            symbol, name.early = below, True
         return symbol if symbol and symbol.is_mutable else None
 
     def _declare(self, name: Name) -> Symbol:
@@ -180,6 +184,7 @@ class Resolver:
             return self._locals[text]
         if text in self._upcoming and (self._in_lambda or text not in self._scope.names):
             name.early = True
+            self._upcoming[text].is_definition = True  # a library's variable becomes one by this
             return self._upcoming[text]
         if text in self._scope.names:
             return self._scope.names[text]

@@ -1,7 +1,9 @@
 """Takes a file from text to a resolved tree, after the libraries that it imports."""
 
 import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -9,9 +11,16 @@ from typing import Any
 from xetal import libraries
 from xetal.checker.names import FRESH_NAMESPACE, Resolver
 from xetal.checker.symbols import FileKind, Import, Scope, Symbol, Unit
-from xetal.modules.imports import ImportStatement, find_library, reserved_alias, take_imports
+from xetal.modules.imports import (
+    ImportStatement,
+    find_library,
+    reserved_alias,
+    statements_of,
+    take_imports,
+)
 from xetal.primitives.record import Builtin
 from xetal.runtime.errors import XetalError, with_place
+from xetal.runtime.host import Host, running
 from xetal.runtime.source import Source
 from xetal.syntax.parser import parse
 from xetal.syntax.reading import read_source
@@ -21,6 +30,9 @@ from xetal.syntax.tokens import NAMES, Token
 from xetal.syntax.tree import Bind, Name, Node
 
 Exports = Mapping[str, Symbol | Builtin]
+
+# An export's prefix, or a macro other than `u_se<`. Most programs have neither.
+_SIGN_OF_EXPORTS = re.compile(r"[lm]:|[ˡᵐ]|(?<=[\w\u0332])(?<!u[_\u0332]se)<")
 
 
 class Loader:
@@ -33,7 +45,7 @@ class Loader:
         self._loading = loading
 
     def load(self, source: Source, scope: Scope, growing: bool = False) -> Unit:
-        tokens = self._import_all(source, scope, growing)
+        tokens = self.import_all(source, scope, growing)
         if any(token.kind == "MACRO" for token in tokens):
             from xetal.modules.macros import Expander
 
@@ -45,7 +57,7 @@ class Loader:
 
             raise with_spelling_hint(error, tokens, scope) from None
         if scope.kind != "program":
-            _require_bindings(statements)
+            require_bindings(statements)
         statements = Resolver(scope, growing, self.warnings).resolve(statements)
         self.units.append(Unit(source, statements, scope))
         return self.units[-1]
@@ -54,25 +66,22 @@ class Loader:
         """The source in ASCII, with each macro call replaced by its text."""
         from xetal.modules.macros import Expander
 
-        tokens = self._import_all(source, scope, growing)
+        tokens = self.import_all(source, scope, growing)
         return Expander(scope).expanded_text(to_ascii(source).text, tokens)
 
-    def _import_all(self, source: Source, scope: Scope, growing: bool) -> list[Token]:
+    def import_all(self, source: Source, scope: Scope, growing: bool) -> list[Token]:
         """Carry out the imports, and give the tokens of the other statements."""
         tokens = scan(source)
-        for token in tokens:
-            if token.kind in NAMES and FRESH_NAMESPACE.match(token.text):
-                message = "names such as this are kept for macros"
-                raise XetalError("reserved-namespace", message, token.span)
+        refuse_fresh_names(tokens)
         imports, tokens = take_imports(tokens)
         outer, made = self._loading, set[str]()
         self._loading += (os.path.realpath(source.path),) if source.path else ()
         for statement in imports:
-            self._import(statement, scope, set() if growing else made)
+            self.import_one(statement, scope, set() if growing else made)
         self._loading = outer
         return tokens
 
-    def _import(self, statement: ImportStatement, scope: Scope, aliases: set[str]) -> None:
+    def import_one(self, statement: ImportStatement, scope: Scope, aliases: set[str]) -> None:
         """`aliases` are those that this file has declared so far."""
         alias, name = statement.alias.value, statement.library.value
         span = statement.alias.span.to(statement.library.span)
@@ -123,10 +132,25 @@ class Loader:
 
 def kind_of(source: Source) -> FileKind:
     """What a file named on the command line is."""
-    text = source.text
-    if text.startswith(("#!", "⍝!")) or not any(sign in text for sign in ("l:", "ˡ", "m:", "ᵐ")):
+    if not _SIGN_OF_EXPORTS.search(source.text):
         return "program"
     tokens = scan(source)
+    kind = kind_from(source, tokens)
+    if kind == "program" and _may_export_by_macro(tokens):
+        from xetal.modules.macros import Expander
+
+        # This is only a look ahead. If the file fails, it will fail again when it is loaded.
+        with suppress(XetalError), running(Host(effects=False)):
+            scope = Scope()
+            tokens = Loader({}).import_all(source, scope, growing=False)
+            return kind_from(source, Expander(scope).expand(tokens))
+    return kind
+
+
+def kind_from(source: Source, tokens: list[Token]) -> FileKind:
+    """What a file with these tokens is."""
+    if source.text.startswith(("#!", "⍝!")):
+        return "program"
     for token, following in pairwise(tokens):
         if token.kind == "MACRO" and token.text.startswith("m:") and following.kind == ":=":
             return "macros"
@@ -134,7 +158,24 @@ def kind_of(source: Source) -> FileKind:
     return "library" if exports else "program"
 
 
-def _require_bindings(statements: list[Node]) -> None:
+def _may_export_by_macro(tokens: list[Token]) -> bool:
+    """Whether a file has macro calls as statements, and otherwise only what a library may."""
+    statements = [each for each in statements_of(tokens) if len(each) > 1 or each[0].text.strip()]
+    calls = [each[1].text for each in statements if each[1:] and each[1].kind == "MACRO"]
+    bindings = [each for each in statements if each[1:] and each[1].kind == ":="]
+    is_program = any(token.kind in NAMES and token.text.startswith("u:") for token in tokens)
+    only_these = len(calls) + len(bindings) == len(statements)
+    return only_these and not is_program and any(call != "u_se<" for call in calls)
+
+
+def refuse_fresh_names(tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.kind in NAMES and FRESH_NAMESPACE.match(token.text):
+            message = "names such as this are kept for macros"
+            raise XetalError("reserved-namespace", message, token.span)
+
+
+def require_bindings(statements: list[Node]) -> None:
     for statement in statements:
         if not (isinstance(statement, Bind) and isinstance(statement.target, Name)):
             message = "a library holds only imports and bindings of one name"

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +26,10 @@ class Source:
         """What the paths written in this text are relative to."""
         return self.path.parent if self.path else Path()
 
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
     def derive(self, text: str, origin: Callable[[int, int], Span], call: Span | None) -> Source:
         return Source(self.name, text, self.path, origin, call)
 
@@ -38,11 +45,11 @@ class Span(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.start) + 1
+        return bisect_right(self.source.line_starts, self.start)
 
     @property
     def column(self) -> int:
-        return self.start - self.source.text.rfind("\n", 0, self.start)
+        return self.start - self.source.line_starts[self.line - 1] + 1
 
     def written(self) -> Span:
         """The same place in the text as its author spelled it."""
