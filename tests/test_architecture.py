@@ -16,8 +16,8 @@ PACKAGE = Path(xetal.__file__).parent
 ROOT = Path(__file__).parents[1]
 # A part may import only those after it.
 LAYERS = """
-__main__ __init__ cli jupyter repl python interactive interpreter modules compiler checker
-libraries system primitives syntax runtime
+__main__ __init__ cli editor jupyter repl python analysis interactive interpreter
+modules compiler checker libraries system primitives syntax runtime
 """.split()
 
 

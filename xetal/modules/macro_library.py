@@ -35,10 +35,10 @@ class MacroLibrary:
         """`units` are the libraries that the file imports, and then the file."""
         self._units = units
         exported = units[-1].scope.names.items()
-        self._symbols = {name[2:]: symbol for name, symbol in exported if name.startswith("m:")}
-        self.names = list(self._symbols)
+        self.symbols = {name[2:]: symbol for name, symbol in exported if name.startswith("m:")}
+        self.names = list(self.symbols)
         self._contracts = {}
-        for name, symbol in self._symbols.items():
+        for name, symbol in self.symbols.items():
             assert symbol.binder
             span = symbol.binder.span
             if not name.endswith("<"):
@@ -49,7 +49,7 @@ class MacroLibrary:
 
     def run(self, name: str, call: MacroCall) -> str:
         """The text of a call. The library starts afresh each time, so no state survives."""
-        if name not in self._symbols:
+        if name not in self.symbols:
             raise XetalError("not-exported", f"the library has no macro `{name}`", call.name.span)
         self._contracts[name].check_call(call)
         printed, macros = io.StringIO(), list[Value]()
@@ -59,7 +59,7 @@ class MacroLibrary:
                 replace(host(), output=printed, seed=0, macro_call=call, traps=[], journal=[])
             ):
                 program = self._program
-                _check_types(self._symbols[name], call)
+                _check_types(self.symbols[name], call)
                 program(macros.append)
                 result = apply_two(macros[self.names.index(name)], *sides)
                 text = printed.getvalue() + text_of(result)
@@ -76,7 +76,7 @@ class MacroLibrary:
     def _program(self) -> Program:
         """Runs the library's bindings, and reports the value of each macro."""
         uses = [
-            Name(it.binder.span, it.name, meaning=it) for it in self._symbols.values() if it.binder
+            Name(it.binder.span, it.name, meaning=it) for it in self.symbols.values() if it.binder
         ]
         Checker().check(self._units)
         statements = [statement for unit in self._units for statement in unit.statements]

@@ -7,6 +7,7 @@ from xetal.checker.symbols import Scope
 from xetal.modules.origins import traced
 from xetal.modules.system_macros import SYSTEM_MACROS
 from xetal.runtime.errors import XetalError, with_place
+from xetal.runtime.host import host
 from xetal.runtime.source import Source
 from xetal.syntax.reading import MAX_SOURCE
 from xetal.syntax.scanner import Scanner, scan
@@ -102,7 +103,7 @@ class Expander:
         if depth >= MAX_NESTING:
             raise XetalError("macro-depth", f"macros nest more than {MAX_NESTING} deep", call.span)
         try:
-            text = self._run(call)
+            text = host().supervise(lambda: self._run(call))
         except XetalError as error:
             raise with_place(error, call.span) from None
         self._size += len(text)

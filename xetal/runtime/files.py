@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host
+from xetal.runtime.host import host, permit
 from xetal.runtime.values import MAX_ITEMS
 
 _CHUNK = 2**22
@@ -26,9 +26,16 @@ def reporting(verb: str, path: Path | str) -> Iterator[None]:
         raise XetalError("io", f"cannot {verb} {path}: {cause}") from None
 
 
+def _permitted(path: Path) -> Path:
+    """A file to read. A pipe or a device counts as input, and may never end."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        permit("read anything but a plain file")
+    return path
+
+
 def read_text(path: Path, limit: int = MAX_ITEMS) -> str:
     """A UTF-8 file, without its byte order mark and with every line end as a line feed."""
-    with reporting("read", path), open(path, encoding="utf-8-sig") as file:
+    with reporting("read", path), open(_permitted(path), encoding="utf-8-sig") as file:
         chunks, length = [], 0
         # No character takes more than four bytes. A pipe has no size, so count as well.
         too_long = os.fstat(file.fileno()).st_size > 4 * limit
@@ -49,7 +56,7 @@ def find_data(name: str) -> Path:
         places = {os.path.realpath(folder / name): folder / name for folder in reversed(folders)}
     for folder in folders:
         if os.path.exists(folder / name):
-            return folder / name
+            return _permitted(folder / name)
     tried = ", ".join(reversed(places))
     raise XetalError("io", f"cannot read {name}: there is no such file", hint=f"tried {tried}")
 
@@ -57,6 +64,7 @@ def find_data(name: str) -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file to write, which takes the place of `path` only once it is complete."""
+    permit("write a file")
     with reporting("write", path):
         if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
             with open(path, "wb") as file:

@@ -42,6 +42,8 @@ class Host:
     announce: Callable[[Path], None] = _announce_picture
     traps: list[Any] = field(default_factory=list)
     macro_call: Any = None  # set while a macro is running
+    effects: bool = True  # False while a file is only being checked, as in an editor
+    supervise: Callable[[Callable[[], str]], str] = lambda macro: macro()  # may bound its work
     journal: list[tuple[Cell, Value]] = field(default_factory=list)  # old values of `!` variables
     warned: set[tuple[str, str]] = field(default_factory=set)  # this input's codes and messages
     is_allowed: Callable[[XetalError], bool] = lambda warning: False  # by a comment in the source
@@ -55,6 +57,13 @@ class Host:
 
 _current: ContextVar[Host] = ContextVar("host")
 host = _current.get
+
+
+def permit(effect: str) -> None:
+    """Asked before doing anything that the world outside the program could notice."""
+    if (current := _current.get(None)) and not current.effects:
+        raise XetalError("macro-effect", f"while a file is only checked, a macro may not {effect}")
+
 
 UNSET: Value = object()
 

@@ -13,7 +13,7 @@ _FRAMES_READ = 200
 
 def warn(code: str, message: str, hint: str | None = None) -> None:
     """Report a warning at the running call, unless this input has already given the same one."""
-    if (code, message) in host().warned:
+    if (code, message) in host().warned or not host().effects:
         return
     warning = XetalError(code, message, hint=hint)
     place(warning, islice(walk_stack(sys._getframe()), _FRAMES_READ))

@@ -78,7 +78,7 @@ def pieces(text: str, in_string: bool = False) -> list[Piece]:
         try:
             for token in scanner:
                 drawn = None if in_string and token.kind == "STRING" else _draw(token)
-                done = add(token.span.start, token.span.end, _style(token), drawn)
+                done = add(token.span.start, token.span.end, style_of(token), drawn)
                 if token.kind == "(":
                     parentheses.append(len(found) - 1)
                 elif token.kind == ")":
@@ -94,7 +94,7 @@ def pieces(text: str, in_string: bool = False) -> list[Piece]:
     return found
 
 
-def _style(token: Token) -> str:
+def style_of(token: Token) -> str:
     if token.kind == "FUNCTION":
         prefix = namespace_of(token.text)
         return "userfunc" if prefix in ("u:", "h:") else "libfunc" if prefix else "builtin"

@@ -51,12 +51,16 @@ _PREFIXES = {
 def scan(source: Source) -> list[Token]:
     """The tokens of a source in either spelling, without its comments."""
     tokens = [token for token in Scanner(to_ascii(source)) if token.kind != "COMMENT"]
+    check_code_strings(tokens)
+    return tokens
+
+
+def check_code_strings(tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.kind == "STRING" and token.text.startswith("c"):
             neighbours = tokens[max(index - 1, 0) : index + 2]
             if not any(other.kind == "MACRO" for other in neighbours):  # else its contract decides
                 scan(contents_of(token))
-    return tokens
 
 
 class Scanner:

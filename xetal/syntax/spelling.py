@@ -38,8 +38,11 @@ _DECORATION = re.compile(
 )
 
 
-def to_ascii(source: Source) -> Source:
-    """The source in the ASCII spelling, with its places leading back to the text as written."""
+def to_ascii(source: Source, faults: list[XetalError] | None = None) -> Source:
+    """The source in the ASCII spelling, with its places leading back to the text as written.
+
+    If there is a list for `faults`, a misplaced decoration is added to it and left as it is.
+    """
     if source.text.isascii():
         return source
     pieces: list[str] = []
@@ -51,7 +54,7 @@ def to_ascii(source: Source) -> Source:
         plain_starts.append(plain_starts[-1] + len(piece))
         written_starts.append(written_end)
 
-    for span, translation in _changes(source):
+    for span, translation in _changes(source, faults):
         add(source.text[written_starts[-1] : span.start], span.start)
         add(translation, span.end)
     pieces.append(source.text[written_starts[-1] :])
@@ -69,16 +72,21 @@ def to_ascii(source: Source) -> Source:
     return source.derive("".join(pieces), origin, source.call)
 
 
-def _changes(source: Source) -> Iterator[tuple[Span, str]]:
+def _changes(source: Source, faults: list[XetalError] | None) -> Iterator[tuple[Span, str]]:
     """Each decoration, in code strings too, and its ASCII."""
     for match in _DECORATION.finditer(source.text):
         kind = str(match.lastgroup)
         span = Span(source, *match.span(kind))
         if kind not in ("string", "copied"):
-            yield span, _translate(kind, span)
+            try:
+                yield span, _translate(kind, span)
+            except XetalError as error:
+                if faults is None:
+                    raise
+                faults.append(error)
         elif kind == "string" and match[0].startswith("c") and not match[0].isascii():
             code = strings.contents(span)
-            for inside, translation in _changes(code):
+            for inside, translation in _changes(code, faults):
                 assert code.origin
                 yield code.origin(inside.start, inside.end), strings.escaped(match[0], translation)
 

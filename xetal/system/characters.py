@@ -9,6 +9,7 @@ import numpy as np
 
 from xetal.primitives.arguments import as_ints, count_of
 from xetal.runtime.errors import XetalError
+from xetal.runtime.host import permit
 from xetal.runtime.values import CHAR, INT, Array, Value, as_value, from_text
 from xetal.system import system
 
@@ -97,6 +98,7 @@ def delay(seconds: Value) -> float:
         seconds = count_of("[]D_L", seconds, "domain")
     if not 0 <= seconds < math.inf:
         raise XetalError("domain", f"`[]D_L` cannot sleep for {seconds} seconds")
+    permit("sleep")
     start = time.perf_counter()
     while (slept := time.perf_counter() - start) < seconds:
         time.sleep(min(seconds - slept, 60))

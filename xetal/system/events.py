@@ -9,7 +9,7 @@ import numpy as np
 from xetal.primitives.arguments import one
 from xetal.primitives.text import NUMBER
 from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host
+from xetal.runtime.host import host, permit
 from xetal.runtime.numerals import float_text
 from xetal.runtime.values import FLOAT, Array, Value, from_text
 from xetal.system import system
@@ -69,6 +69,7 @@ def read_key(unit: None) -> Key:
 
     >> u:q_uit? := { @ -> "q" m_atch []K_CHAR []K_EY @ }
     """
+    permit("read input")
     if not host().input and sys.stdin and sys.stdin.isatty():
         from xetal.system.keyboard import pressed_key
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import find_data, read_text, reporting, write_text
-from xetal.runtime.host import host
+from xetal.runtime.host import host, permit
 from xetal.runtime.values import Array, Value, from_text, to_text
 from xetal.system import system
 
 
 def next_line() -> str | None:
     """The next line of input without its line end, or None at the end."""
+    permit("read input")
     sys.stdout.flush()  # a question printed just before should be on the screen
     with reporting("read", "the input"):
         line = next(host().input or sys.stdin or iter(()), None)
@@ -59,6 +60,7 @@ def write_error(characters: Value) -> Value:
     >> t_ally []E_RR "careful"
     7
     """
+    permit("write to standard error")
     sys.stdout.flush()
     print(to_text(characters), file=sys.stderr)
     return characters

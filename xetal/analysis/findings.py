@@ -1,0 +1,42 @@
+"""A finding: an error or a lint, at a place in the file that was analysed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from xetal.runtime.errors import XetalError
+from xetal.runtime.source import Source, Span
+
+
+class Edit(NamedTuple):
+    """Offsets count characters from 0, and the end is exclusive."""
+
+    start: int
+    end: int
+    replacement: str
+
+
+class Finding(NamedTuple):
+    code: str  # of the error, or the name of the lint
+    is_lint: bool
+    is_error: bool  # which a lint is if it is denied
+    message: str
+    span: Span  # in the text as written: it has a `start`, an `end`, a `line` and a `column`
+    hint: str | None
+    related: list[tuple[Span, str]]  # other places, perhaps in other files, and what they are
+    fix: Sequence[Edit]
+
+
+def finding_of(error: XetalError, source: Source, fix: Sequence[Edit] = ()) -> Finding:
+    """An error as a finding. One that arises in a library is placed at what leads there."""
+    assert error._span
+    fault, *callers = (span.written() for span in (error._span, *error._callers))
+    here = [span for span in (fault, *callers) if span.source is source] or [Span(source, 0, 0)]
+    related = [(span.written(), label) for span, label in error._labels]
+    message = error.message
+    if fault.source is not source:
+        message += f" (in {fault.source.name}:{fault.line}:{fault.column})"
+        related.append((fault, "it arises here"))
+    if here[-1].line != here[0].line:
+        message += f" (called from line {here[-1].line})"
+        related.append((here[-1], "called from here"))
+    return Finding(error.code, False, True, message, here[0], error._hint, related, fix)

@@ -1,0 +1,167 @@
+"""The lints: what is allowed by the language, but is probably a mistake."""
+
+from collections.abc import Iterator, Sequence
+from inspect import cleandoc
+from typing import NamedTuple
+
+from xetal.analysis.checking import CheckedFile
+from xetal.analysis.findings import Edit
+from xetal.analysis.occurrences import Occurrence, name_of, place_of, renaming
+from xetal.analysis.recovery import every_node
+from xetal.checker.notation import parse_signature
+from xetal.checker.symbols import Symbol
+from xetal.checker.types import NUM, Var, is_a, is_condition, resolve, spine
+from xetal.primitives.record import Builtin
+from xetal.runtime.errors import XetalError
+from xetal.runtime.source import Span
+from xetal.syntax.tree import (
+    Apply,
+    Bind,
+    Guard,
+    Lambda,
+    Name,
+    Node,
+    Parameter,
+    Subscript,
+    bound_names,
+    walk,
+)
+
+# A line of summary, and then the rest of what `--explain` prints.
+DESCRIPTIONS = {
+    "shape-mismatch": """an operation that is certain to fail on the shapes that it gets
+
+        What cannot be known before the run, such as the length of a file, is never reported.
+
+            1 2 3 + 10 20""",
+    "unused-binding": """a parameter or a local that is never read
+
+        To ignore a value on purpose, bind it to `_`, or call the parameter `_u`.
+
+            u:a_rea := { w h -> w * w }""",
+    "int-condition": """a guard whose condition is an Int
+
+        A condition must be 0 or 1, so a count fails once it reaches 2. Compare it instead.
+
+            u:h_ead := { v -> t_ally v ? f_irst v; 0 }""",
+    "shadows-builtin": """a parameter or a local with the name of a built-in
+
+        The built-in cannot be used where that name is visible.
+
+            u:t_wice := { r_ev -> r_ev r_ev 1 2 3 }""",
+    "unknown-lint": """a level comment with a wrong level, a wrong name or no name
+
+        Such a comment has no effect.
+
+            # lint: allow unused-bindings""",
+    "missing-bang": """a top-level function without `!` that calls one with `!`
+
+        By convention, a name ends in `!` if calling it has an effect.
+
+            u:s_how := { p_rint! _r }""",
+    "deprecated-private": """a library's top-level function that has no prefix
+
+        A function that is private to its library is bound under `h:`.
+
+            d_ouble := { 2 * _r }
+            l:q_uadruple := { d_ouble d_ouble _r }""",
+}
+DESCRIPTIONS = {lint: cleandoc(text) for lint, text in DESCRIPTIONS.items()}
+
+
+class Lint(NamedTuple):
+    warning: XetalError
+    fix: Sequence[Edit] = ()
+
+
+def find_lints(file: CheckedFile, occurrences: list[Occurrence]) -> Iterator[Lint]:
+    """Those that are read off the tree. A statement with an error has none."""
+    yield from (Lint(each) for each in file.warnings if each._span and _is_written(each._span))
+    uses: dict[object, list[Occurrence]] = {}
+    for each in occurrences:
+        uses.setdefault(each.meaning, []).append(each)
+    statements = [each for each in file.statements if each not in file.failed]
+    bindings = [node for node in walk(*statements) if isinstance(node, Bind)]
+    values = {each.target: each.value for each in bindings if isinstance(each.target, Name)}
+    for statement in statements:
+        yield from _unused_bindings(statement, uses)
+        yield from _int_conditions(statement, values)
+        yield from _missing_bang(statement, uses)
+
+
+def _is_written(span: Span) -> bool:
+    """Whether the user wrote this, perhaps in a macro's argument, and the macro did not."""
+    return not span.source.call or span.written() != span.with_calls()[-1].written()
+
+
+def _unused_bindings(statement: Node, uses: dict[object, list[Occurrence]]) -> Iterator[Lint]:
+    read = {node.meaning for node in walk(statement) if isinstance(node, Name)}
+    for node in walk(statement):
+        if isinstance(node, Lambda):
+            owned: list[tuple[Name | Parameter, Symbol, Node]]
+            owned = [(parameter, parameter.symbol, node) for parameter in node.parameters]
+        elif isinstance(node, Bind):
+            owned = [(name, name.meaning, node) for name in bound_names(node.target)]
+        else:
+            continue
+        for binder, symbol, owner in owned:
+            is_local = symbol.binder is binder and not symbol.cell and symbol.name[0].isalpha()
+            if is_local and symbol not in read and _is_written(owner.span) and place_of(binder):
+                yield _unused(binder, renaming(symbol, "_", uses[symbol]))
+
+
+def _unused(binder: Name | Parameter, fix: list[Edit]) -> Lint:
+    is_parameter = isinstance(binder, Parameter)
+    message = f"the {'parameter' if is_parameter else 'local'} `{name_of(binder)}` is never read"
+    hint = f"if that is meant, write `{'_u' if is_parameter else '_'}`"
+    return Lint(
+        XetalError("unused-binding", message, binder.span, hint), [] if is_parameter else fix
+    )
+
+
+def _int_conditions(statement: Node, values: dict[Name, Node]) -> Iterator[Lint]:
+    for node in walk(statement):
+        if isinstance(node, Guard) and _is_written(node.condition.span):
+            type_ = resolve(node.condition.type)
+            is_int = type_.classes & NUM if isinstance(type_, Var) else is_a(type_, "Int")
+            if is_int and not _is_comparison(node.condition, values):
+                message = "this condition is an Int, so it fails unless it is 0 or 1"
+                hint = "compare it, as in `0 < n`"
+                yield Lint(XetalError("int-condition", message, node.condition.span, hint))
+
+
+def _is_comparison(node: Node, values: dict[Name, Node]) -> bool:
+    """Whether a value is a condition, though it may also be used as an Int."""
+    match node:
+        case Name(meaning=Symbol(binder=Name() as binder)) if binder in values:
+            return isinstance(values[binder], Apply) and _is_comparison(values[binder], {})
+        case Apply(function=Name(meaning=meaning)):
+            type_ = (
+                meaning.type if isinstance(meaning, Symbol) else parse_signature(meaning.signature)
+            )
+            result = spine(type_)[-1]
+            return isinstance(result, Var) and is_condition(result)
+        case Apply() | Subscript():
+            return isinstance(node.function, Apply | Subscript) and _is_comparison(
+                node.function, {}
+            )
+    return False
+
+
+def _missing_bang(statement: Node, uses: dict[object, list[Occurrence]]) -> Iterator[Lint]:
+    match statement:
+        case Bind(target=Name(meaning=Symbol(function=Lambda()) as symbol) as name):
+            called = next(filter(_has_effect, every_node(statement.value)), None)
+            is_function = "_" in name.text and not name.text.endswith(("!", "<"))
+            if isinstance(called, Name) and is_function and place_of(name):
+                message = f"`{name.text}` calls `{called.text}`, but its name does not end in `!`"
+                has_mark = not (name.text[-1].isalnum() or name.text[-1] == "_")
+                fix = [] if has_mark else renaming(symbol, name.text + "!", uses[symbol])
+                yield Lint(XetalError("missing-bang", message, name.span), fix)
+
+
+def _has_effect(node: Node) -> bool:
+    if not (isinstance(node, Name) and "_" in node.text and node.text.endswith("!")):
+        return False
+    meaning = node.meaning
+    return isinstance(meaning, Builtin) or not isinstance(meaning.binder, Parameter)

@@ -1,0 +1,179 @@
+"""The resolver and the checker, made to note a mistake and go on.
+
+A name whose statement failed may be used as any type, so one mistake never leads to another.
+"""
+
+from xetal.checker.inference import WAITING, generalise
+from xetal.checker.names import Resolver
+from xetal.checker.program import Checker
+from xetal.checker.symbols import Scope, Symbol, Unit
+from xetal.checker.types import GENERIC, Type, Var, variables
+from xetal.primitives.record import Builtin
+from xetal.runtime.errors import XetalError, with_place
+from xetal.runtime.host import Cell
+from xetal.syntax.tokens import namespace_of
+from xetal.syntax.tree import Bind, Guard, Lambda, Name, Node, Parameter, bound_names, walk
+
+# The meaning of a name that may well be right, but is unknown because of a mistake elsewhere.
+EXCUSED = XetalError("excused", "")
+
+
+class TolerantResolver(Resolver):
+    """Leaves the fault of a name as its meaning, and keeps that of a binding in `faults`."""
+
+    def __init__(self, scope: Scope, warnings: list[XetalError], lost: set[str]) -> None:
+        """`lost` are the aliases whose imports failed, and "" if a macro's bindings are missing."""
+        super().__init__(scope, False, warnings)
+        self.faults: dict[Node, XetalError] = {}
+        self._lost = lost
+
+    def _visit(self, node: Node) -> None:
+        try:
+            super()._visit(node)
+        except XetalError as error:
+            self.faults[node] = error
+            if isinstance(node, Guard):
+                super()._visit(node.condition)
+                super()._visit(node.result)
+
+    def _look_up(self, name: Name) -> Symbol | Builtin | XetalError:
+        if ":" in name.text and namespace_of(name.text) in self._lost:
+            return EXCUSED
+        try:
+            meaning = super()._look_up(name)
+        except XetalError as error:
+            meaning = error
+        is_undefined = isinstance(meaning, XetalError) and meaning.code == "undefined-name"
+        if isinstance(meaning, XetalError) and name.text in self._scope.names:
+            return self._scope.names[name.text]  # what is wrong with it was said at its binding
+        return EXCUSED if is_undefined and "" in self._lost else meaning
+
+    def _declare(self, name: Name) -> Symbol:
+        try:
+            return super()._declare(name)
+        except XetalError as error:
+            self.faults[name] = error
+            self._scope.names[name.text] = Symbol(name.text, name, Cell())
+            return self._scope.names[name.text]
+
+    def _declare_local(self, text: str, binder: Name | Parameter) -> Symbol:
+        try:
+            return super()._declare_local(text, binder)
+        except XetalError as error:
+            self.faults[binder] = error
+            self._locals[text] = Symbol(text, binder)
+            return self._locals[text]
+
+
+class TolerantChecker(Checker):
+    def __init__(self, faults: dict[Node, XetalError]) -> None:
+        """`faults` are those found so far, at the nodes that have them."""
+        super().__init__()
+        self.errors: dict[Node, list[XetalError]] = {}  # of each top-level statement that has any
+        self.untyped: set[Symbol] = set()  # the names that may be used as any type
+        self._faults = faults
+        self._doubtful: set[Symbol] = set()  # those, and the names that depend on them
+        self._found: list[XetalError] = []
+        self._inner_statements: set[Node] = set()
+
+    def sound(self, units: list[Unit]) -> list[Unit]:
+        """The units without the statements that failed, and without all that need those."""
+        users: dict[Symbol, list[Node]] = {}
+        for statement in (each for unit in units for each in unit.statements):
+            for symbol in _symbols(statement) if self.errors else ():
+                users.setdefault(symbol, []).append(statement)
+        unsound, waiting = set(self.errors), list(self.errors)
+        while waiting:
+            # An assignment that is left out leaves its variable's value in doubt too.
+            targets = [name for node in walk(waiting.pop()) for name in _targets(node)]
+            found = {each for name in targets for each in users.pop(name.meaning, ())} - unsound
+            unsound |= found
+            waiting += found
+        return [
+            unit._replace(statements=[each for each in unit.statements if each not in unsound])
+            for unit in units
+        ]
+
+    def _statement(self, node: Node) -> None:
+        nodes = list(every_node(node))
+        self._found = [self._faults[each] for each in nodes if each in self._faults]
+        self._found += [each.meaning for each in nodes if _is_unknown(each)]  # type: ignore[attr-defined]
+        bodies = [each.body for each in nodes if isinstance(each, Lambda) and len(each.body) > 1]
+        self._inner_statements = {statement for body in bodies for statement in body}
+        awaited = set(self.pending)
+        try:
+            if node in self._faults:
+                self._found = [self._faults[node]]
+                self._give_up(node)
+            elif self._found or not self._doubtful.isdisjoint(_symbols(node)):
+                self._check_loosely(node)
+            else:
+                super()._statement(node)
+        except XetalError as error:
+            self._found.append(with_place(error, node.span))
+        if self._found:
+            self.errors[node] = self._found
+            self._give_up(node)
+            for symbol in self.pending - awaited:  # a faulty use says nothing of a definition
+                symbol.type = None
+                self.pending.remove(symbol)
+        self.pending.difference_update(name.meaning for name in _targets(node))
+        if not self.pending:
+            self._close_group()
+
+    def _check_loosely(self, node: Node) -> None:
+        """Check a statement that lacks some types. What is left open stays so, and is not Int."""
+        node.type = self.bind(node) if isinstance(node, Bind) else self.infer(node)
+        for symbol in _made_by(node):
+            generalise(symbol, [var for var in variables(symbol.type) if var.level >= WAITING])
+            self._doubtful.add(symbol)
+
+    def infer(self, node: Node) -> Type:
+        if node not in self._inner_statements:
+            return super().infer(node)
+        level = self.level
+        try:
+            return super().infer(node)
+        except XetalError as error:
+            self._found.append(with_place(error, node.span))
+            self._give_up(node)
+            self.level, node.type = level, self.fresh()
+            if isinstance(node, Guard):
+                node.result.type = self.fresh()
+            return self.fresh()
+
+    def _name(self, node: Name) -> Type:
+        return self.fresh() if _is_unknown(node) else super()._name(node)
+
+    def _give_up(self, node: Node) -> None:
+        for symbol in _made_by(node):
+            symbol.type = Var(0, GENERIC)
+            symbol.generic = [symbol.type]
+            self.untyped.add(symbol)
+            self._doubtful.add(symbol)
+        self._open = [each for each in self._open if each[0] not in self.untyped]
+
+
+def every_node(*statements: Node) -> list[Node]:
+    """What `walk` gives, and also the names and parameters that bind."""
+    nodes: list[Node] = []
+    for node in walk(*statements):
+        nodes += [node, *(node.parameters if isinstance(node, Lambda) else _targets(node))]
+    return nodes
+
+
+def _is_unknown(node: Node) -> bool:
+    return isinstance(node, Name) and isinstance(node.meaning, XetalError)
+
+
+def _targets(node: Node) -> list[Name]:
+    return bound_names(node.target) if isinstance(node, Bind) else []
+
+
+def _made_by(node: Node) -> list[Symbol]:
+    return [name.meaning for name in _targets(node) if name.meaning.binder is name]
+
+
+def _symbols(statement: Node) -> set[Symbol]:
+    names = [node for node in every_node(statement) if isinstance(node, Name)]
+    return {name.meaning for name in names if isinstance(name.meaning, Symbol)}
