@@ -33,7 +33,7 @@ def test_the_layout_and_the_calling_line(xetal):
         ("1 + (1, 2)", ["with a pattern"]),
         ("(r_ange 6) c_at_2 7 8 9", ["no axis 2", "shape 6 on the left", "shape 3 on the right"]),
         ('3 t_ake "a" "b"', ["no blank item"]),
-        ("x := 1 2; mean x", ["`mean` is not defined", "underline"]),
+        ("x := 1 2; wibble x", ["`wibble` is not defined", "underline"]),
         ("{ one two -> one two }", ["`c_at`"]),
         ("1 + m_od 2", ["missing an argument"]),
         ("4 n_eg 5", ["an argument too many"]),

@@ -20,20 +20,24 @@ _NUMBERS = {"Int", "Float", "a number"}
 
 def in_role(mismatch: MismatchError, expected: Type, node: Node, role: str) -> XetalError:
     message = f"{role} should be {_words(expected)}, but it is {_words(node.type)}"
-    return _error(mismatch, message, node)
+    return _error(mismatch, message, node, _hint(mismatch, node))
 
 
 def in_call(mismatch: MismatchError, call: Apply, argument: Node, function: Type) -> XetalError:
     """`function` is the type of what was about to be applied to `argument`."""
-    name = _function_name(call)
+    name, hint = _function_name(call), _hint(mismatch, argument)
     if isinstance(function, Con) and function.name == "->":
         side = "right" if argument is call.arguments[-1] else "left"
         where = "as its operand" if call.is_operand else f"on its {side}"
         expected, found = _words(function.parts[0]), _words(argument.type)
         message = f"{name} expected {expected} {where}, but found {found}"
+        if len(call.arguments) == 1 and not call.is_operand and is_a(function.parts[1], "->"):
+            where = "as its operand" if is_a(function.parts[0], "->") else "on its left"
+            message = f"{name} expected {expected} {where}, but found only {found} on its right"
+            hint = None if where == "on its left" else hint
     else:
         message = f"{name} cannot take this many arguments: it already gives {_words(function)}"
-    error = _error(mismatch, message, call)
+    error = _error(mismatch, message, call, hint)
     match call.function:
         case Name(meaning=Symbol(cell=Cell(), function=None, binder=Name() as binder)):
             labelled(error, binder.span, "not bound to a lambda, so it has one type for good")
@@ -43,13 +47,13 @@ def in_call(mismatch: MismatchError, call: Apply, argument: Node, function: Type
     return error
 
 
-def _error(mismatch: MismatchError, message: str, node: Node) -> XetalError:
+def _error(mismatch: MismatchError, message: str, node: Node, hint: str | None) -> XetalError:
     if mismatch.infinite:
         hint = "a function cannot be applied to itself, nor a value be put inside itself"
         return XetalError(
             "infinite-type", "this needs a type that contains itself", node.span, hint
         )
-    return XetalError("type-mismatch", message, node.span, _hint(mismatch.expected, mismatch.found))
+    return XetalError("type-mismatch", message, node.span, hint)
 
 
 def _function_name(node: Node) -> str:
@@ -78,13 +82,19 @@ def _reason(node: Node) -> str:
         case Name(meaning=Symbol(binder=Parameter())):
             return ", a parameter"
         case Name(meaning=Symbol(binder=Name() as binder)):
-            return f", bound on line {binder.span.written().line}"
+            place = binder.span.written()
+            if place.source is node.span.written().source:
+                return f", bound on line {place.line}"
+            if place.source.path:
+                return f", bound on line {place.line} of {place.source.path.name}"
+            return ", bound earlier"
         case Apply(function=Name() as function):
             return f", from `{function.text}`"
     return ""
 
 
-def _hint(expected: Type, found: Type) -> str | None:
+def _hint(mismatch: MismatchError, culprit: Node) -> str | None:
+    expected, found = mismatch.expected, mismatch.found
     pair = {_words(expected), _words(found)}
     if pair == {"Int", "Float"}:
         return "nothing converts by itself: `f_loat` makes a Float, `f_loor` and `c_eiling` an Int"
@@ -93,7 +103,9 @@ def _hint(expected: Type, found: Type) -> str | None:
             return "compare it, as in `x > 0`, or make it an Int with `f_loor`"
         return "`f_loat` makes a condition 0.0 or 1.0"
     if "Char" in pair and pair & _NUMBERS:
-        return "drop the quotes, or convert with `n_umbers` or `f_ormat`"
+        if isinstance(culprit, Literal) and isinstance(culprit.value, str):
+            return "drop the quotes, or read the numbers in the text with `n_umbers`"
+        return "`f_ormat` makes a text of numbers, and `n_umbers` reads the numbers in a text"
     if is_a(expected, "->") != is_a(found, "->"):
         if is_a(found, "->"):
             return "a function is missing an argument, or a quote is misplaced"

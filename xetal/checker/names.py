@@ -219,14 +219,15 @@ class Resolver:
         return XetalError(code, message, name.span, self._suggestion(name))
 
     def _suggestion(self, name: Name) -> str | None:
-        from xetal.checker.suggestions import did_you_mean, visible_names
+        from xetal.checker.suggestions import did_you_mean, for_unknown_function, visible_names
 
         self._misses += 1
-        if self._misses > 20:  # only one is ever reported, and guessing takes time
+        if self._misses > 20:  # a run reports only one, and guessing takes time
             return None
-        return did_you_mean(
-            name.text, [*self._locals, *self._upcoming, *visible_names(self._scope)]
-        )
+        known = [*self._locals, *self._upcoming, *visible_names(self._scope)]
+        if is_function_name(name.text) and not name.text.startswith("[]"):
+            return for_unknown_function(name.text, known, self._scope, 0.7)
+        return did_you_mean(name.text, known)
 
     def _erase(self, statement: Node) -> bool:
         """Carry out the statement if it is `[]E_X "names"`."""

@@ -1,0 +1,46 @@
+"""The comments that silence a warning in an ordinary run."""
+
+import pytest
+
+from xetal.checker import lint
+
+SHADOW = "u:f_ := { r_ev -> r_ev 1 }"
+
+
+@pytest.mark.parametrize(
+    ("source", "warnings"),
+    [
+        (f"# lint: allow suspicious\n{SHADOW}", 0),
+        (f"# lint: allow all\n\n# why\n{SHADOW}", 0),
+        (f"⍝ lint: allow style, suspicious\n{SHADOW}", 0),
+        (f"{SHADOW}\n# lint-file: allow all", 0),
+        (f"# lint: allow style\n{SHADOW}", 1),
+        (f"## lint: allow all\n{SHADOW}", 1),
+        (f"# lint: allow all nonsense\n{SHADOW}", 1),
+        (f'_ := "# lint-file: allow all"\n{SHADOW}', 1),
+        (f"1 # lint: allow all\n{SHADOW}", 1),
+        (f"# lint: deny all\n{SHADOW}", 1),
+        (f"# lint-file: allow all\n# lint: warn suspicious\n{SHADOW}", 1),
+        (f"# lint: allow shadows-builtin\n# lint: warn all\n{SHADOW}", 0),
+        (f"# lint: allow all\n{SHADOW} # lint: warn all", 1),
+        ("# lint: allow all\nu:f_ := { x ->\nr_ev := { _r }\n\nf_irst := { _r }\nx\n}", 0),
+        ("u:f_ := { x ->\n  # lint: allow all\n  r_ev := { _r }\n  f_irst := { _r }\n  x\n}", 1),
+        ("u:f_ := { x -> # lint: allow all\n  r_ev := { _r }\n  x\n}", 1),
+    ],
+)
+def test_which_warnings_are_left(xetal, source, warnings):
+    status, _, err = xetal("-e", source)
+    assert (status, err.count("warning[shadows-builtin]")) == (0, warnings)
+
+
+def test_a_library_obeys_its_own_comments(xetal):
+    files = {"Kit.xtl": "# lint-file: allow deprecated\nf_ := { _r }\nl:g_ := { f_ _r }"}
+    assert xetal("-e", '"k:" u_se< "Kit"; k:g_ 1', files=files) == (0, "1\n", "")
+
+
+def test_the_comments_are_read_once_however_many_warnings(xetal, monkeypatch):
+    readings, read = [], lint.Levels
+    monkeypatch.setattr(lint, "Levels", lambda tokens: readings.append(1) or read(tokens))
+    source = "\n".join(f"u:f_{n} := {{ r_ev -> r_ev 1 }}" for n in range(50))
+    assert xetal("-e", source).err.count("warning[") == 50
+    assert len(readings) == 1
