@@ -25,6 +25,11 @@ class Finding(NamedTuple):
     related: list[tuple[Span, str]]  # other places, perhaps in other files, and what they are
     fix: Sequence[Edit]
 
+    @property
+    def text(self) -> str:
+        """The message and the hint, as one sentence."""
+        return f"{self.message}; {self.hint}" if self.hint else self.message
+
 
 def finding_of(error: XetalError, source: Source, fix: Sequence[Edit] = ()) -> Finding:
     """An error as a finding. One that arises in a library is placed at what leads there."""

@@ -15,7 +15,7 @@ from xetal.syntax.tokens import namespace_of
 from xetal.syntax.tree import Bind, Guard, Lambda, Name, Node, Parameter, bound_names, walk
 
 # The meaning of a name that may well be right, but is unknown because of a mistake elsewhere.
-EXCUSED = XetalError("excused", "")
+EXCUSED = XetalError("", "")
 
 
 class TolerantResolver(Resolver):

@@ -16,7 +16,7 @@ LEVELS = ("allow", "warn", "deny")
 GROUPS = {
     "correctness": "shape-mismatch code-check",
     "suspicious": """shadows-builtin unknown-lint unused-binding int-condition label-zero
-        string-holds-directive macro-capture""",
+        doubtful-data csv-formula string-holds-directive macro-capture""",
     "deprecated": "deprecated-private",
     "complexity": "redundant-lambda",
     "style": "missing-bang mutable-constant needless-raw-hashes string-kind",
