@@ -19,6 +19,7 @@ MAX_SECONDS = 5  # for the few steps that are long ones
 MAX_ITEMS = 2**20
 MAX_BYTES = 2**27
 MAX_TEXT = 2**18
+_BRIEF = 0.02  # seconds in which little memory can be filled; measuring it slows every step
 
 
 class _Exhausted(BaseException):
@@ -31,7 +32,7 @@ class Budget:
     def __init__(self) -> None:
         self._steps = self._text = 0
         self._seconds = 0.0
-        self._deadline = self._most_memory = 0.0  # of the macro that is running
+        self._started, self._most_memory = 0.0, 0  # of the macro that is running
 
     def supervise(self, macro: Callable[[], str]) -> str:
         """The text that a macro gives, unless it passes a limit."""
@@ -52,9 +53,7 @@ class Budget:
 
     def _watched(self, macro: Callable[[], str]) -> str:
         started, tracer, was_measuring = time.monotonic(), sys.gettrace(), tracemalloc.is_tracing()
-        tracemalloc.start()
-        self._deadline = started + MAX_SECONDS - self._seconds
-        self._most_memory = tracemalloc.get_traced_memory()[0] + MAX_BYTES
+        self._started, self._most_memory = started, 0
         sys.settrace(self._step)
         try:
             return macro()
@@ -68,12 +67,19 @@ class Budget:
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise _Exhausted(f"{MAX_STEPS:,} steps")
-        if time.monotonic() > self._deadline:
-            raise _Exhausted(f"{MAX_SECONDS} seconds")
-        if tracemalloc.get_traced_memory()[0] > self._most_memory:
-            raise _Exhausted(f"{MAX_BYTES >> 20} MiB of memory")
+        if (seconds := time.monotonic() - self._started) > _BRIEF:
+            self._check_long_macro(seconds)
         # Whatever makes a larger array first has its shape checked, so it is stopped in time.
         if event == "return" and frame.f_code is checked_shape.__code__:
             if prod(result or ()) > MAX_ITEMS:
                 raise _Exhausted(f"arrays of {MAX_ITEMS:,} items")
         return self._step
+
+    def _check_long_macro(self, seconds: float) -> None:
+        if self._seconds + seconds > MAX_SECONDS:
+            raise _Exhausted(f"{MAX_SECONDS} seconds")
+        if not self._most_memory:
+            tracemalloc.start()
+            self._most_memory = tracemalloc.get_traced_memory()[0] + MAX_BYTES
+        if tracemalloc.get_traced_memory()[0] > self._most_memory:
+            raise _Exhausted(f"{MAX_BYTES >> 20} MiB of memory")

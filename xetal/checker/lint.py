@@ -28,7 +28,7 @@ NAMES = ("all", *GROUPS, *GROUP_OF)
 
 Settings = dict[str, str]  # the level of each lint or group that is named, or of "all"
 
-_COMMENT = re.compile(r"#[ \t]*(lint|lint-file):(.*)")
+_COMMENT = re.compile(r"#[ \t]*(lint(?:-file)?):(.*)")
 
 
 class Levels:
@@ -47,7 +47,7 @@ class Levels:
                 covered.pop()
             if token.kind == "COMMENT":
                 place, settings = self._read(token)
-                if place == "lint-file":
+                if place.endswith("file"):
                     self._of_file |= settings
                 elif starts_line:
                     waiting |= settings

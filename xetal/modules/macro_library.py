@@ -54,15 +54,19 @@ class MacroLibrary:
         self._contracts[name].check_call(call)
         printed, macros = io.StringIO(), list[Value]()
         sides = [None if it.kind == "@" else from_text(it.value) for it in (call.left, call.right)]
+
+        def expansion(program: Program) -> str:
+            program(macros.append)
+            result = apply_two(macros[self.names.index(name)], *sides)
+            return printed.getvalue() + text_of(result)
+
         try:
             with running(
                 replace(host(), output=printed, seed=0, macro_call=call, traps=[], journal=[])
             ):
                 program = self._program
                 _check_types(self.symbols[name], call)
-                program(macros.append)
-                result = apply_two(macros[self.names.index(name)], *sides)
-                text = printed.getvalue() + text_of(result)
+                text = host().supervise(lambda: expansion(program))
         except XetalError as error:
             if error._span and error._span.source.path != call.span.source.path:
                 labelled(error, call.span, "while expanding this")

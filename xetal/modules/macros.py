@@ -103,7 +103,7 @@ class Expander:
         if depth >= MAX_NESTING:
             raise XetalError("macro-depth", f"macros nest more than {MAX_NESTING} deep", call.span)
         try:
-            text = host().supervise(lambda: self._run(call))
+            text = self._run(call)
         except XetalError as error:
             raise with_place(error, call.span) from None
         self._size += len(text)
@@ -130,7 +130,7 @@ class Expander:
             text: str = library.macros.run(name.removeprefix(alias), call)
             return text
         if name in SYSTEM_MACROS:
-            return SYSTEM_MACROS[name].run(call)
+            return host().supervise(lambda: SYSTEM_MACROS[name].run(call))
         from xetal.checker.suggestions import did_you_mean
 
         imported = self._scope.imports.items()
