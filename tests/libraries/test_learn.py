@@ -76,6 +76,7 @@ def test_logistic_regression(ml):
         ("X x:a_ssign 1 2", "rank"),
         ("X x:a_ssign 2 3 r_eshape 1", "shape-mismatch"),
         ("(0, 1) x:k_means X", "domain"),
+        ("(1, 1) x:k_means 0 t_ake X", "empty"),
         ("(0, X, 1 1 2) x:k_nn X", "domain"),
         ("(1, X, 1 2) x:k_nn X", "shape-mismatch"),
         ("1 x:p_ca 0 * X", "division-by-zero"),

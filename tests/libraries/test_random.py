@@ -60,6 +60,7 @@ REFUSALS = {
     "x:u_niform! -1": "domain",
     "x:n_ormal! 2 -1": "domain",
     "1 2 x:w_eighted! -1": "domain",
+    "(r_ange 0) x:w_eighted! 1": "empty",
     "1 x:p_hilox 1 4 r_eshape 0": "panic",
     "1 -2 x:p_hilox 1 4 r_eshape 0": "panic",
     "1 2 x:p_hilox 1 2 3 4": "panic",
