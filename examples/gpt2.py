@@ -25,6 +25,7 @@ except ModuleNotFoundError as missing:
     sys.exit(f"error[missing-extra]: {missing.name} is missing: install xetal's `gpt2` extra")
 
 DEFAULT_MODEL = "distilbert/distilgpt2"
+REVISIONS = {DEFAULT_MODEL: "2290a62682d06624634c1f46a6ad5be0f47f38aa"}  # the one that is tested
 # What GPT2.xtl takes for granted, and a model's config.json could say otherwise.
 ASSUMED = {
     "model_type": "gpt2",
@@ -49,7 +50,10 @@ class Model(NamedTuple):
 def fetched(name: str, file: str) -> Iterator[str]:
     """The path of a model's file, in its folder or from the Hugging Face hub, while it is read."""
     try:
-        yield str(Path(name, file)) if Path(name).is_dir() else hf_hub_download(name, file)
+        if Path(name).is_dir():
+            yield str(Path(name, file))
+        else:
+            yield hf_hub_download(name, file, revision=REVISIONS.get(name))
     except XetalError:
         raise
     except Exception as failure:  # the three packages share no narrower class
@@ -62,7 +66,9 @@ def fetched(name: str, file: str) -> Iterator[str]:
 
 def load_tokenizer(name: str) -> Any:
     with fetched(name, "tokenizer.json") as path:
-        return Tokenizer.from_file(path).compile()
+        tokenizer = Tokenizer.from_file(path)
+        tokenizer.truncation = tokenizer.padding = None  # the file may ask to cut or pad a prompt
+        return tokenizer.compile()
 
 
 def load_model(name: str) -> Model:
@@ -119,9 +125,9 @@ def run(name: str, prompt: str, count: int, head: list[int] | None) -> None:
         raise XetalError("domain", "the prompt must be UTF-8 text, and not empty")
     if count < 0:
         raise XetalError("domain", "--tokens cannot be negative")
-    print(f"loading {name}", file=sys.stderr)
+    print(f"loading {name!r}", file=sys.stderr)
     tokenizer, model, gpt2 = load_tokenizer(name), load_model(name), library()
-    ids = list(tokenizer.encode(prompt).ids)
+    ids = list(tokenizer.encode(prompt, add_special_tokens=False).ids)
     if len(ids) + count > len(model.places):
         message = f"{len(ids)} tokens of prompt and {count} more are past the model's limit"
         raise XetalError("too-large", f"{message} of {len(model.places)}")

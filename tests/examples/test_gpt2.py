@@ -60,6 +60,35 @@ def test_the_script_prints_the_greedy_continuation(folder, capsys):
     assert "token 4 of 4" in err
 
 
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"truncation": {"max_length": 2, "strategy": "LongestFirst", "stride": 0}},
+        {
+            "padding": {"strategy": {"Fixed": 8}, "direction": "Right"}
+            | {"pad_id": 10, "pad_type_id": 0, "pad_token": "unknown"}
+        },
+        {"post_processor": {"type": "BertProcessing", "sep": ["it", 7], "cls": ["was", 8]}},
+    ],
+    ids=lambda setting: next(iter(setting)),
+)
+def test_the_tokenizer_s_settings_do_not_change_the_prompt(folder, capsys, setting):
+    def printed():
+        assert gpt2.main(["--model", folder, "--head", "1", "1", "the animal did not"]) == 0
+        return capsys.readouterr().out
+
+    as_typed, file = printed(), Path(folder, "tokenizer.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | setting))
+    assert printed() == as_typed
+
+
+def test_only_the_default_model_is_pinned(monkeypatch):
+    namespace = gpt2.fetched.__wrapped__.__globals__
+    monkeypatch.setitem(namespace, "hf_hub_download", lambda name, file, revision: revision)
+    with gpt2.fetched(gpt2.DEFAULT_MODEL, "a") as pinned, gpt2.fetched("some/model", "a") as other:
+        assert (len(pinned), other) == (40, None)
+
+
 def test_the_script_draws_a_head(folder, capsys):
     weights = forward(gpt2.load_model(folder), [0, 1, 2])[1][1][2]
     shades = ["".join(3 * " .:-=+*#"[int(0.5 + 7 * it)] for it in row) for row in weights]
