@@ -1,8 +1,5 @@
 """Runs the Lark grammar over tokens, and puts its refusals into words."""
 
-import os
-import sys
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +10,7 @@ from lark.lexer import Lexer
 from xetal.runtime.errors import XetalError, labelled
 from xetal.syntax.brackets import adapt
 from xetal.syntax.builder import Builder
+from xetal.syntax.cache import cache_file
 from xetal.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
 from xetal.syntax.tree import Node
 
@@ -62,18 +60,7 @@ def build_lark(**options: Any) -> Lark:
 
 @cache
 def _lark() -> Lark:
-    return build_lark(cache=_cache_file())
-
-
-def _cache_file() -> str | bool:
-    """Where Lark keeps its tables. They are a pickle, so only the user's own folder will do."""
-    home = os.path.expanduser("~/Library/Caches" if sys.platform == "darwin" else "~/.cache")
-    root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or home
-    if os.path.isabs(root):
-        with suppress(OSError):
-            os.makedirs(os.path.join(root, "xetal"), mode=0o700, exist_ok=True)
-            return os.path.join(root, "xetal", f"parser-{sys.implementation.cache_tag}.pickle")
-    return False
+    return build_lark(cache=cache_file() or False)
 
 
 def _explain(before: list[Token], token: Token) -> XetalError:

@@ -1,0 +1,41 @@
+"""Where Lark keeps its tables. They are a pickle, and whoever can write one can run code."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+def cache_file() -> str | None:
+    """A file that only the user can write, or None if there is no place for one."""
+    home = os.path.expanduser("~/Library/Caches" if sys.platform == "darwin" else "~/.cache")
+    root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or home
+    if not os.path.isabs(root):
+        return None
+    folder = Path(os.path.realpath(os.path.join(root, "xetal")))
+    file = folder / f"parser-{sys.implementation.cache_tag}.pickle"
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if sys.platform == "win32":  # its modes say nothing, and the folder is the user's own
+            return str(file)
+        if _is_private(folder) and all(map(_holds_safely, folder.parents)):
+            if not (os.path.lexists(file) and _is_private(file)):
+                file.unlink(missing_ok=True)
+                file.touch(mode=0o600)
+            return str(file)
+    return None
+
+
+def _is_private(path: Path) -> bool:
+    status = path.lstat()
+    return status.st_uid == os.geteuid() and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+
+
+def _holds_safely(folder: Path) -> bool:
+    """Whether other users cannot swap what is in a folder for their own."""
+    status = folder.stat()
+    # Many systems give each user a group of their own, and let it write.
+    others = stat.S_IWOTH | (stat.S_IWGRP if status.st_gid != os.getegid() else 0)
+    is_sticky = bool(status.st_mode & stat.S_ISVTX)
+    return status.st_uid in (0, os.geteuid()) and (is_sticky or not status.st_mode & others)
