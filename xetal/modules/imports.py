@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from xetal import libraries
 from xetal.checker.names import FRESH_NAMESPACE
@@ -73,7 +74,7 @@ def find_library(name: str, beside: Path) -> list[Path]:
         folders = [beside, Path("userlibs"), *host().path, *map(Path, listed), libraries.FOLDER]
         files = [name + suffix for suffix in _SUFFIXES]
     for folder in folders:
-        if found := [folder / file for file in files if os.path.isfile(folder / file)]:
+        if found := [folder / file for file in files if _is_there(folder / file)]:
             return found
     if name in libraries.IN_PYTHON:
         return [libraries.FOLDER / f"{libraries.IN_PYTHON[name]}.py"]
@@ -82,3 +83,14 @@ def find_library(name: str, beside: Path) -> list[Path]:
     tried = ", ".join(dict.fromkeys(os.path.abspath(folder) for folder in folders[:-1] or folders))
     hint = did_you_mean(name, libraries.names()) or f"looked in {tried}"
     raise XetalError("library-not-found", f"there is no library {name}", hint=hint)
+
+
+def _is_there(file: Path) -> bool:
+    """Whether a file has this very name. On macOS and Windows a lookup ignores letter case."""
+    if not os.path.isfile(file):
+        return False
+    try:
+        names = os.listdir(file.parent)
+    except OSError:  # a folder may let its files be opened, but not listed
+        return True
+    return normalize("NFC", file.name) in (normalize("NFC", name) for name in names)
