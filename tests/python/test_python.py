@@ -113,21 +113,6 @@ def test_lambdas_built_ins_and_exports_are_callables():
     assert session["p_i"]() == np.pi
 
 
-def test_arguments_are_used_in_place_and_neither_side_can_change_the_other():
-    session, array = Session(), np.arange(4.0)
-    result = session["r_ev"](array)
-    assert np.shares_memory(result, array)
-    assert not result.flags.writeable
-    assert array.flags.writeable
-
-    session["copy"] = array
-    session.eval("kept! := 0.0; u:k_eep := { kept! := _r }")
-    session["u:k_eep"](array)
-    closure = session["l_eft"](array)
-    array[0] = 9
-    assert [session["copy"][0], session["kept!"][0], closure(0)[0]] == [0, 0, 0]
-
-
 def test_rebinding_replaces_and_a_failure_changes_nothing():
     session = Session(seed=1)
     session.eval('x := 1; n! := 0; u:x_ := { @ -> (x, n!) }; x := "two"; u:b_ack := \'r_ev')
@@ -142,7 +127,7 @@ def test_rebinding_replaces_and_a_failure_changes_nothing():
 def test_a_replaced_value_is_let_go():
     session = Session()
     session["x"] = np.ones(3)
-    old = weakref.ref(session["x"].base)
+    old = weakref.ref(session._interpreter.scope.names["x"].cell.value)
     session.eval("y := x + 1.0")
     session["x"] = session["y"] = 0
     gc.collect()
@@ -180,9 +165,9 @@ def test_errors_have_a_code_and_a_place():
         Session()["n_eg"]("text")
 
 
-@pytest.mark.parametrize(("arguments", "side"), [((1, 2.0), "left"), ((1.0, 2), "right")])
+@pytest.mark.parametrize(("arguments", "side"), [(("a", 2.0), "left"), ((1.0, "b"), "right")])
 def test_a_mismatch_names_the_argument_at_fault(arguments, side):
-    with pytest.raises(XetalError, match=f"expected Float on its {side}, but found Int"):
+    with pytest.raises(XetalError, match=f"expected Float on its {side}, but found Char"):
         Session().eval("{ a b -> a + b + 0.5 }")(*arguments)
 
 

@@ -1,15 +1,35 @@
 """Calls across the border: X_eTaL functions as Python callables, and the reverse."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from xetal.checker.notation import parse_signature, show_type
 from xetal.checker.symbols import Symbol, Unit
-from xetal.checker.types import GENERIC, Type, is_a, renewed, spine, variables
-from xetal.interpreter import Interpreter
+from xetal.checker.types import (
+    GENERIC,
+    MismatchError,
+    Type,
+    Var,
+    function_type,
+    is_a,
+    renewed,
+    spine,
+    unify,
+    variables,
+)
 from xetal.primitives.record import Builtin
-from xetal.python.conversion import copied, fitted, from_python, to_python
+from xetal.python.conversion import (
+    copied,
+    fitted,
+    from_python,
+    loosened,
+    to_python,
+    widened,
+    with_floats,
+)
+from xetal.python.lending import Borrower, may_hold_function
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, apply
 from xetal.runtime.host import Cell
@@ -24,20 +44,28 @@ def symbol_of(name: str, value: Value, type_: Type) -> Symbol:
     return Symbol(name, cell=Cell(value), type=type_, generic=generic)
 
 
-def exported(interpreter: Interpreter, value: Value, type_: Type) -> Any:
+def exported(interpreter: Borrower, value: Value, type_: Type) -> Any:
     def wrap(function: Function, its_type: Type) -> XetalFunction:
         return XetalFunction(interpreter, symbol_of("lambda", function, its_type))
 
     return to_python(value, type_, wrap)
 
 
+class _Instance(NamedTuple):
+    """A function made ready for arguments of some types."""
+
+    functions: list[Value]  # itself, and then those among its arguments
+    parameters: list[Type]
+    result: Type
+
+
 class XetalFunction:
     """An X_eTaL function. It takes its operands first, then its left argument, then its right."""
 
-    def __init__(self, interpreter: Interpreter, meaning: Symbol | Builtin) -> None:
+    def __init__(self, interpreter: Borrower, meaning: Symbol | Builtin) -> None:
         self._interpreter = interpreter
         self._meaning = meaning
-        self._instances: dict[tuple[object, ...], tuple[list[Value], Type]] = {}
+        self._instances: dict[tuple[object, ...], _Instance] = {}
 
     def __repr__(self) -> str:
         meaning = self._meaning
@@ -48,16 +76,16 @@ class XetalFunction:
         with self._interpreter.attempt():
             given = [self._argument(argument) for argument in arguments or [None]]
             key = tuple(it if type_ is None else show_type(type_) for it, type_ in given)
-            functions, result_type = self._instances.get(key) or self._instance(given)
-            result, operands = functions[0], iter(functions[1:])
-            outlives = "->" in show_type(result_type)  # a closure may hold on to its arguments
-            for value, type_ in given:
-                value = next(operands) if type_ is None else copied(value) if outlives else value
-                result = apply(result, value)
-            for cell, _ in self._interpreter.host.journal:  # and so may a `!` variable
+            instance = self._instances.get(key) or self._instance(given)
+            result, operands = instance.functions[0], iter(instance.functions[1:])
+            is_kept = self._interpreter.keeps_functions or may_hold_function(instance.result)
+            for (value, type_), parameter in zip(given, instance.parameters, strict=True):
+                value = next(operands) if type_ is None else widened(value, type_, parameter)
+                result = apply(result, copied(value) if is_kept else value)
+            for cell, _ in self._interpreter.host.journal:  # a `!` variable may hold an argument
                 cell.value = copied(cell.value)
-            self._instances[key] = functions, result_type
-            return exported(self._interpreter, result, result_type)
+            self._instances[key] = instance
+            return exported(self._interpreter, result, instance.result)
 
     def _argument(self, thing: Any) -> tuple[Any, Type | None]:
         """A value and its type, or else a function, whose type this call will decide."""
@@ -68,15 +96,30 @@ class XetalFunction:
             raise TypeError("this function belongs to another session")
         return thing, None
 
-    def _instance(self, given: list[tuple[Any, Type | None]]) -> tuple[list[Value], Type]:
+    def _own_type(self) -> Type:
+        """With new variables, which can be unified without changing the program's."""
+        meaning = self._meaning
+        type_ = parse_signature(meaning.signature) if isinstance(meaning, Builtin) else meaning.type
+        return renewed(type_, variables(type_))
+
+    def _parameters(self, given: list[tuple[Any, Type | None]]) -> list[Type]:
+        """The types of the arguments, with Float for each Int where the call needs that."""
+        found = [it._own_type() if type_ is None else type_ for it, type_ in given]
+        trial = [loosened(renewed(type_, variables(type_))) for type_ in found]
+        with suppress(MismatchError):  # the checker will put it into words
+            unify(self._own_type(), function_type(*trial, Var(0, 0)))
+        return list(map(with_floats, found, trial))
+
+    def _instance(self, given: list[tuple[Any, Type | None]]) -> _Instance:
         """Check a call, and compile this function, and those among its arguments, for it."""
         source = Source("<python>", self._meaning.name)
         name = partial(Name, Span(source, 0, len(source.text)))
         call: Node = name(source.text, meaning=self._meaning)
         functions = [call]
         arguments: list[Node] = []
-        for value, type_ in given:
-            meaning = value._meaning if type_ is None else symbol_of("", None, type_)
+        parameters = self._parameters(given)
+        for (value, type_), parameter in zip(given, parameters, strict=True):
+            meaning = value._meaning if type_ is None else symbol_of("", None, parameter)
             arguments.append(name("an argument", meaning=meaning))
             functions += arguments[-1:] if type_ is None else []
         for operand in arguments[:-2]:
@@ -85,11 +128,11 @@ class XetalFunction:
         values: list[Value] = []
         self._interpreter.checker.check([Unit(source, [call], self._interpreter.scope)])
         self._interpreter.execute([Unit(source, functions, self._interpreter.scope)], values.append)
-        return values, call.type
+        return _Instance(values, parameters, call.type)
 
 
 def imported(
-    interpreter: Interpreter, name: str, signature: str, function: Callable[..., Any]
+    interpreter: Borrower, name: str, signature: str, function: Callable[..., Any]
 ) -> Symbol:
     """A Python function as a definition. What it returns is held to its signature."""
     type_ = parse_signature(signature)
@@ -97,6 +140,8 @@ def imported(
     if not parameters or not set(variables(result)) <= set(variables(*parameters)):
         rule = "a function's, with each variable of its result in an argument too"
         raise XetalError("bad-type", f"`{signature}` will not do: the type must be {rule}")
+
+    interpreter.keeps_functions |= any("->" in show_type(parameter) for parameter in parameters)
 
     @foreign_code()
     def call(*arguments: Value) -> Value:

@@ -9,7 +9,8 @@ from numpy import ndarray
 
 from xetal.checker import types
 from xetal.checker.notation import show_type
-from xetal.checker.types import Con, MismatchError, Type, Var, is_a, resolve, unify
+from xetal.checker.types import Con, MismatchError, Type, Var, resolve, unify
+from xetal.python.sequences import array_of, as_floats, as_ints, is_nested, require_no_mask
 from xetal.runtime.functions import Function
 from xetal.runtime.values import (
     BOOL,
@@ -17,6 +18,7 @@ from xetal.runtime.values import (
     FLOAT,
     INT,
     MAX_INT,
+    MAX_ITEMS,
     MIN_INT,
     OBJECT,
     Array,
@@ -27,6 +29,8 @@ from xetal.runtime.values import (
     boxes,
     checked_shape,
     from_text,
+    items_of,
+    shape_of,
     to_text,
 )
 
@@ -53,29 +57,33 @@ def from_python(thing: Any) -> tuple[Value, Type]:
         return values, Con(",", parts)
     if isinstance(thing, int) and not MIN_INT <= thing <= MAX_INT:
         raise TypeError("this int does not fit in 64 bits")
-    if isinstance(thing, ndarray) and np.any(getattr(thing, "mask", False)):
-        raise TypeError("X_eTaL has no masked items: fill them first")
-    array = None
-    with suppress(ValueError):  # a list of unequal arrays
-        array = np.asarray(thing)
-    if isinstance(thing, list) and (array is None or array.dtype.kind in "UO"):
-        return _boxed(thing, (len(thing),))
-    if array is None or (array.dtype == OBJECT and not array.ndim):
-        raise TypeError(f"a {type(thing).__name__} is not an X_eTaL value")
-    return _from_array(array)
+    if isinstance(thing, range):
+        checked_shape([len(thing[: MAX_ITEMS + 1])])
+        thing = list(thing) or np.empty(0, INT)
+    if is_nested(type(thing)):
+        items = array_of(thing)
+        return _boxed(list(thing), (len(thing),)) if items is None else _from_array(items)
+    with suppress(ValueError):
+        array = np.asanyarray(thing)
+        require_no_mask(array)
+        if array.dtype != OBJECT or array.ndim:
+            return _from_array(np.asarray(array))
+    raise TypeError(f"a {type(thing).__name__} is not an X_eTaL value")
 
 
 def _from_array(array: Array) -> tuple[Value, Type]:
     kind, shape = array.dtype.kind, checked_shape(array.shape)
     if kind == "b":
         return as_value(array), Var(types.TRUTHY, types.GENERIC)
-    if kind == "u" and array.itemsize == 8 and array.max(initial=0) > MAX_INT:
-        raise TypeError(f"{array.max()} does not fit in a 64-bit Int")
-    if kind in "iuf":
-        dtype, type_ = (FLOAT, types.FLOAT) if kind == "f" else (INT, types.INT)
-        return as_value(array.astype(dtype, copy=False)), type_
-    if array.dtype == "U1":
-        return as_value(array.view(CHAR)), types.CHAR
+    if kind in "iu":
+        return as_value(as_ints(array)), types.INT
+    if kind == "f":
+        floats = array.astype(FLOAT, copy=False)
+        if array.itemsize > FLOAT.itemsize and (np.isinf(floats) != np.isinf(array)).any():
+            raise TypeError(f"an item of this {array.dtype} array is too large for a Float")
+        return as_value(floats), types.FLOAT
+    if array.dtype in ("<U1", ">U1"):
+        return as_value(array.astype("U1", copy=False).view(CHAR)), types.CHAR
     if kind in "UTO":
         return _boxed(array.ravel().tolist(), shape)
     raise TypeError(f"X_eTaL has no type for items of {array.dtype}")
@@ -83,21 +91,66 @@ def _from_array(array: Array) -> tuple[Value, Type]:
 
 def _boxed(things: list[Any], shape: tuple[int, ...]) -> tuple[Value, Type]:
     converted = list(map(from_python, things))
-    has_floats = any(type_ is types.FLOAT for _, type_ in converted)
-    content: Type = types.FLOAT if has_floats else Var(0, types.GENERIC)
-    values = [fitted(*each, content, "the items of a list share one type") for each in converted]
-    return as_value(boxes(values).reshape(shape)), Con("Box", (content,))
+    content = Var(0, types.GENERIC)
+    for _, type_ in converted:
+        _unify(content, type_, "the items of a list share one type")
+    values = [widened(*each, content) for each in converted]
+    return as_value(boxes(values).reshape(shape)), Con("Box", (settled(content),))
 
 
 def fitted(value: Value, found: Type, wanted: Type, complaint: str) -> Value:
     """The value as one of the wanted type, to which only Ints are converted, to Floats."""
-    if is_a(wanted, "Float") and found is types.INT:
-        return as_value(as_array(value).astype(FLOAT))
+    _unify(wanted, found, complaint)
+    return widened(value, found, settled(wanted))
+
+
+def _unify(wanted: Type, found: Type, complaint: str) -> None:
     try:
-        unify(wanted, found)
+        unify(wanted, loosened(found))
     except MismatchError:
-        raise TypeError(f"{complaint}: found {show_type(found)}, not {show_type(wanted)}") from None
-    return value
+        types_met = f"found {show_type(found)}, not {show_type(settled(wanted))}"
+        raise TypeError(f"{complaint}: {types_met}") from None
+
+
+def loosened(type_: Type) -> Type:
+    """The type with "any number" in place of each Int that could be converted."""
+    type_ = resolve(type_)
+    if isinstance(type_, Var) or type_.name == "->":
+        return type_
+    if type_.name == "Int":
+        return Var(types.NUM, types.GENERIC)
+    return Con(type_.name, tuple([loosened(part) for part in type_.parts]))
+
+
+def settled(type_: Type) -> Type:
+    """The type, now that each number in it that need not be a Float has become an Int."""
+    for var in types.variables(type_):
+        if var.classes & types.NUM:
+            var.link = types.INT
+    return types.substitute(type_, {})
+
+
+def with_floats(found: Type, loose: Type) -> Type:
+    """The type with Float for each Int that its loosened form has since been unified with."""
+    found, loose = resolve(found), resolve(loose)
+    if isinstance(found, Var) or isinstance(loose, Var):
+        return found
+    if found.name == "Int":
+        return types.FLOAT if loose.name == "Float" else found
+    return Con(found.name, tuple(map(with_floats, found.parts, loose.parts)))
+
+
+def widened(value: Value, found: Type, wanted: Type) -> Value:
+    """The value with Floats in place of its Ints, wherever the wanted type has them."""
+    found, wanted = resolve(found), resolve(wanted)
+    if isinstance(found, Var) or isinstance(wanted, Var) or found == wanted:
+        return value
+    if found.name == "Int":
+        return as_value(as_floats(as_array(value)))
+    if found.name == ",":
+        return tuple(map(widened, value, found.parts, wanted.parts))
+    contents = [widened(box.content, *found.parts, *wanted.parts) for box in items_of(value)]
+    return as_value(boxes(contents).reshape(shape_of(value)))
 
 
 def copied(value: Value) -> Value:
@@ -112,7 +165,7 @@ def copied(value: Value) -> Value:
 
 
 def to_python(value: Value, type_: Type, wrap: Wrap) -> Any:
-    """The value for Python's use. `wrap` makes a callable of a function."""
+    """The value for Python's use, in memory of its own. `wrap` makes a callable of a function."""
     type_ = resolve(type_)
     name, parts = (None, ()) if isinstance(type_, Var) else type_
     if type(value) is tuple:
@@ -136,6 +189,6 @@ def to_python(value: Value, type_: Type, wrap: Wrap) -> Any:
         raise TypeError(f"Python has no counterpart of `{value}`: give it as text, with `f_ormat`")
     if array.dtype == CHAR and array.ndim < 2:
         return to_text(array)
-    view = array.view("U1") if array.dtype == CHAR else array.view()
-    view.flags.writeable = False
-    return view if view.ndim else view.item()
+    own = (array.view("U1") if array.dtype == CHAR else array).copy("K")
+    own.flags.writeable = False
+    return own if own.ndim else own.item()

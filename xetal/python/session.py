@@ -11,10 +11,10 @@ from xetal.checker.notation import show_type
 from xetal.checker.program import symbol_type
 from xetal.checker.symbols import Symbol, Unit
 from xetal.checker.types import is_a, renewed
-from xetal.interpreter import Interpreter
 from xetal.primitives.record import Builtin
 from xetal.python.calls import XetalFunction, exported, imported, symbol_of
 from xetal.python.conversion import copied, fitted, from_python
+from xetal.python.lending import Borrower, may_hold_function
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import Cell, Host
 from xetal.runtime.recursion import foreign_code
@@ -57,21 +57,28 @@ class Session:
         if isinstance(path, str | os.PathLike):
             raise TypeError("path is a list of folders")
         host = Host(output, exact=exact, seed=seed, path=[Path(folder) for folder in path])
-        self._interpreter = Interpreter(host)
+        self._interpreter = Borrower(host)
         self._functions: dict[str, XetalFunction] = {}  # kept, with what they have compiled
 
     def eval(self, source: str, /) -> Any:
         """Run statements, and return the value of the last one, or None if it is a binding.
 
-        Only what `p_rint!` prints is printed. An array comes back read-only, and a function as a
-        callable that takes its left argument first.
+        Only what `p_rint!` prints is printed. An array comes back as a read-only copy, and a
+        function as a callable that takes its left argument first.
         """
+        return self._evaluate(source, [])
+
+    def _evaluate(self, source: str, borrowed: list[Cell]) -> Any:
+        """`borrowed` hold arrays that are still the caller's."""
         interpreter, values = self._interpreter, deque[Value](maxlen=1)
         with interpreter.attempt():
             units = interpreter.load(_source(source), growing=True)
             last = units[-1].statements[-1] if units[-1].statements else None
             meaning = _unsettled(units[-1])
             interpreter.verify(units)
+            if meaning or (last and may_hold_function(last.type)):
+                for cell in borrowed:
+                    cell.value = copied(cell.value)
             interpreter.execute(units, values.append)
             if meaning:
                 return self._function(meaning)
@@ -157,7 +164,8 @@ def eval(source: str, /, **variables: Any) -> Any:
     session = Session()
     for name, value in variables.items():
         session._bind(name, value, lambda in_place: in_place)
-    return session.eval(source)
+    symbols = session._interpreter.scope.names.values()
+    return session._evaluate(source, [symbol.cell for symbol in symbols if symbol.cell])
 
 
 def _source(text: str) -> Source:
