@@ -1,5 +1,6 @@
 """The commands. Each one's docstring is its line in `--help`."""
 
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from xetal.checker.symbols import FileKind
 from xetal.cli.options import interpreter_from, source_from
 from xetal.modules.loader import kind_of
 from xetal.runtime.errors import XetalError
+from xetal.runtime.report import is_terminal, printable, printable_line
 from xetal.runtime.source import Source
 from xetal.syntax.scanner import scan
 from xetal.syntax.spelling import to_ascii
@@ -55,18 +57,18 @@ def render(options: Namespace) -> None:
 
     source = source_from(options)
     scan(source)
-    plain = to_ascii(source).text
+    plain = _as_code(to_ascii(source).text)
     _print_text(plain if options.raw else decorate(plain, options.color))
 
 
 def expand(options: Namespace) -> None:
     """print a program with its macros expanded"""
     source = source_from(options)
-    _print_text(interpreter_from(options, source).expand(source, kind=kind_of(source)))
+    _print_text(_as_code(interpreter_from(options, source).expand(source, kind=kind_of(source))))
 
 
 def doc(options: Namespace) -> None:
-    """print the help on a built-in or a library; with --test, test a file's examples"""
+    """print the help on a name or a word; with --test, test a file's examples"""
     from xetal.cli.doctests import run_doc_tests
     from xetal.interactive import documentation
 
@@ -93,7 +95,7 @@ def kernel(options: Namespace) -> None:
 
     if options.file != "install":
         raise XetalError("bad-command", "this command is written `xetal kernel install`")
-    print(f"Installed the X_eTaL kernel in {install_kernel()}")
+    print(f"Installed the X_eTaL kernel in {printable_line(install_kernel())}")
 
 
 COMMANDS = {
@@ -118,6 +120,11 @@ def _execute(options: Namespace, source: Source, kind: FileKind) -> None:
         run_echoing(interpreter, source)
     else:
         interpreter.run_file(source, kind)
+
+
+def _as_code(text: str) -> str:
+    """Source for a person to read, or else unchanged, for a file."""
+    return printable(text) if is_terminal(sys.stdout) else text
 
 
 def _print_text(text: str) -> None:

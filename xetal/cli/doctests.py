@@ -8,13 +8,14 @@ from xetal.interactive.documentation import Entry, Example, doc_blocks
 from xetal.interpreter import Interpreter
 from xetal.modules.loader import kind_of
 from xetal.runtime.errors import XetalError
+from xetal.runtime.report import printable, printable_line
 from xetal.runtime.source import Source
 
 
 def run_doc_tests(source: Source, new_interpreter: Callable[[], Interpreter]) -> None:
     blocks = [block for block in doc_blocks(source) if block.examples]
     total = sum(len(block.examples) for block in blocks)
-    print(f"doc tests in {source.name}: {total} example{'' if total == 1 else 's'}")
+    print(f"doc tests in {printable_line(source.name)}: {total} example{'' if total == 1 else 's'}")
     failures = []
     for block in blocks:
         interpreter = new_interpreter()
@@ -22,14 +23,14 @@ def run_doc_tests(source: Source, new_interpreter: Callable[[], Interpreter]) ->
         if kind_of(source) == "program":
             interpreter.run(source)
         for example, actual in try_examples(block, interpreter):
-            title = f"{block.name} >> {example.code}"
+            title = printable_line(f"{block.name} >> {example.code}")
             print(f"{title} ... {'ok' if actual is None else 'FAILED'}")
             if actual is not None:
                 failures.append(
                     [f"---- {title}", "--- expected", *example.output, "--- actual", *actual]
                 )
     for failure in failures:
-        print(*failure, sep="\n")
+        print(printable("\n".join(failure)))
     verdict = "FAILED" if failures else "ok"
     print(f"doc test result: {verdict}. {total - len(failures)} passed; {len(failures)} failed")
     if failures:

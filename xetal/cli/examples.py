@@ -1,11 +1,11 @@
 """`xetal examples`: a folder of programs to start from."""
 
 import os
-import shutil
 from pathlib import Path
 
 from xetal.runtime.errors import XetalError
-from xetal.runtime.files import reporting
+from xetal.runtime.files import replacing
+from xetal.runtime.report import printable_line
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -18,8 +18,8 @@ def copy_examples(folder: Path) -> None:
     if taken := sorted(filter(os.path.lexists, copies)):
         hint = "name a new folder"
         raise XetalError("io", f"{taken[0]} already exists, so nothing was copied", hint=hint)
-    with reporting("write", folder):
-        (folder / "data").mkdir(parents=True, exist_ok=True)
-        for copy, original in copies.items():
-            shutil.copyfile(original, copy)
-    print(f"Copied {len(copies)} files to {folder}. In that folder, try: xetal attention.xtl")
+    for copy, original in copies.items():
+        with replacing(copy) as file:
+            file.write(original.read_bytes())
+    name = printable_line(folder)
+    print(f"Copied {len(copies)} files to {name}. In that folder, try: xetal attention.xtl")

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 
 from xetal import __version__
 from xetal.interpreter import Interpreter
@@ -13,6 +14,7 @@ from xetal.primitives.random import parse_seed
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import read_text, reporting
 from xetal.runtime.host import Host
+from xetal.runtime.report import printable
 from xetal.runtime.source import Source
 from xetal.syntax.reading import MAX_SOURCE, read_source, source_of
 
@@ -20,8 +22,13 @@ _LEFT_OUT = {"edit", "lint", "fmt", "migrate", "lex", "parse", "core", "diagram"
 _LEFT_OUT_OPTIONS = {"--json", "--out", "--html", "--latex", "--delay", "--context"}
 
 
-def _parser(commands: dict[str, str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # it quotes the words that it was given
+
+
+def _parser(commands: dict[str, str]) -> _Parser:
+    parser = _Parser(
         prog="xetal",
         usage="xetal [COMMAND] [FILE | -e TEXT | -] [OPTIONS] [-- ARGUMENTS]",
         description="Run X_eTaL programs. With only a FILE, run it; with nothing, open the REPL.",

@@ -3,6 +3,7 @@
 from math import prod
 from pathlib import Path
 from tokenize import TokenError
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -29,9 +30,11 @@ def read(path: Path, wanted: Any) -> Array:
         if len(content) < size or file.read(1):
             fault = "is cut short" if len(content) < size else "holds more than its one array"
             raise XetalError("bad-data", f"{path} {fault}")
-    stored = np.frombuffer(content, dtype).reshape(shape, order="F" if by_columns else "C")
+    # Some releases of NumPy crash when they compare an array of the other byte order.
+    native = np.frombuffer(content, dtype).astype(dtype.newbyteorder("="), copy=False)
+    stored = native.reshape(shape, order="F" if by_columns else "C")
     array = stored.astype(wanted, order="C", copy=False)
-    if dtype.kind != "b" and dtype != wanted and (changed := _changed(stored, array)).any():
+    if dtype.kind != "b" and stored.dtype != wanted and (changed := _changed(stored, array)).any():
         place = np.unravel_index(changed.argmax(), shape)
         item = " ".join(str(index + 1) for index in place) or "1"
         kind, other = ("a Float", "r_eadNpyInts") if wanted == FLOAT else ("an Int", "r_eadNpy")
@@ -43,7 +46,8 @@ def read(path: Path, wanted: Any) -> Array:
 
 def write(path: Path, array: Array) -> None:
     with replacing(path) as file:
-        np.save(file, array, allow_pickle=False)
+        # Given the file itself, NumPy would write behind its back, and miss a write cut short.
+        np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
 
 
 def _header(path: Path, file: BinaryIO) -> tuple[Shape, bool, Any]:

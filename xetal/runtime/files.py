@@ -1,5 +1,6 @@
 """Reading and writing users' files, with failures in the language's terms."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +9,11 @@ from typing import BinaryIO
 
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import host, permit
+from xetal.runtime.report import flush_output
 from xetal.runtime.values import MAX_ITEMS
 
 _CHUNK = 2**22
+_MAX_LINKS = 40  # followed in a row, as Linux does
 
 
 @contextmanager
@@ -63,11 +66,16 @@ def find_data(name: str) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file to write, which takes the place of `path` only once it is complete."""
+    """A file to write, which takes the place of `path` only once it is complete.
+
+    Write with its `write` method, which notices a full disk. C code given its descriptor may not.
+    """
     permit("write a file")
     with reporting("write", path):
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
-            with open(path, "wb") as file:
+        descriptor = _descriptor_of(path)
+        if descriptor is not None or (path.exists() and not path.is_file()):
+            flush_output()  # a stream, a device or a pipe is written in place, and in turn
+            with open(path if descriptor is None else os.dup(descriptor), "wb") as file:
                 yield file
             return
         target = Path(os.path.realpath(path))  # write through a link, not over it
@@ -82,6 +90,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _descriptor_of(path: Path) -> int | None:
+    """The open stream that a path such as /dev/stdout stands for. A plain file may be behind it."""
+    descriptors = {os.path.realpath(it) for it in ("/dev/fd", "/proc/thread-self/fd")}
+    for _ in range(_MAX_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) in descriptors:
+            return int(path.name) if os.path.lexists(path) else None
+        if not path.is_symlink():
+            return None
+        path = path.parent / path.readlink()
+    raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
 
 
 def write_text(path: Path, text: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, TextIO, TypeGuard
 
 from xetal.runtime.source import Span
 from xetal.runtime.width import width
@@ -14,17 +14,62 @@ if TYPE_CHECKING:
 
 _CONTEXT = 100  # characters shown on each side of a mark in a very long line
 _COLORS = {"error": "1;31", "warning": "1;33", "margin": "1;34"}
-_PRINTABLE = {code: chr(0x2400 + code) for code in range(32)} | {9: "    ", 127: "␡"}
+# Characters that a terminal would obey: controls, line separators, and those that reorder text.
+_OBEYED = [
+    *range(0x80, 0xA0),
+    0x61C,
+    0x200E,
+    0x200F,
+    *range(0x2028, 0x202F),
+    *range(0x2066, 0x206A),
+]
+_IN_A_LINE = {code: f"<U+{code:04X}>" for code in _OBEYED} | {127: "␡"}
+_IN_A_LINE |= {code: chr(0x2400 + code) for code in range(32)} | {9: "    "}
+_IN_LINES = _IN_A_LINE | {9: "\t", 10: "\n"}
 
 
-def wants_color(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR")
+def printable(text: str) -> str:
+    """Someone's text with its control characters made visible, apart from tabs and line ends."""
+    return text.translate(_IN_LINES)
+
+
+def printable_line(text: object) -> str:
+    """The same on one line, as for the name of a file."""
+    return str(text).translate(_IN_A_LINE)
+
+
+def is_open(stream: TextIO | None) -> TypeGuard[TextIO]:
+    """A standard stream is None in a process that started without it."""
+    return stream is not None and not getattr(stream, "closed", False)
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return is_open(stream) and stream.isatty()
+
+
+def is_dumb() -> bool:
+    """Whether the terminal shows control codes, instead of obeying them."""
+    return os.environ.get("TERM", "").lower() in ("dumb", "unknown")
+
+
+def wants_color(stream: TextIO | None) -> bool:
+    return is_terminal(stream) and not is_dumb() and not os.environ.get("NO_COLOR")
+
+
+def flush_output() -> None:
+    if is_open(sys.stdout):
+        sys.stdout.flush()
+
+
+def tell(text: str, end: str = "\n") -> None:
+    """Write to standard error, if there is one, after all that was printed before."""
+    flush_output()
+    if is_open(sys.stderr):
+        print(text, end=end, file=sys.stderr, flush=True)
 
 
 def complain(error: XetalError, level: str = "error") -> None:
-    """Write a report to standard error, after all that was printed before it."""
-    sys.stdout.flush()
-    print(report(error, level, wants_color(sys.stderr)), file=sys.stderr)
+    tell(report(error, level, wants_color(sys.stderr)))
 
 
 def report(error: XetalError, level: str = "error", color: bool = False) -> str:
@@ -37,22 +82,25 @@ def report(error: XetalError, level: str = "error", color: bool = False) -> str:
     def row(margin: str, text: str = "") -> str:
         return paint(f"{margin:>{gutter}} |", "margin") + (f" {text}" if text else "")
 
-    lines = [f"{paint(f'{level}[{error.code}]', level)}: {error.message}"]
+    lines = [
+        f"{paint(f'{level}[{printable_line(error.code)}]', level)}: {printable(error.message)}"
+    ]
     source, excerpt = None, None
     for span, sign, label in marks:
         if span.source is not source:
             arrow = paint(":::" if source else "-->", "margin")
-            lines += [f"{'':{gutter}}{arrow} {span.source.name}:{span.line}:{span.column}", row("")]
+            place = f"{printable_line(span.source.name)}:{span.line}:{span.column}"
+            lines += [f"{'':{gutter}}{arrow} {place}", row("")]
             source, excerpt = span.source, None
         before, marked, after = _cut(span)
         line = row(str(span.line), before + marked + after)
         if line != excerpt:
             lines.append(line)
             excerpt = line
-        mark = f"{sign * max(width(marked), 1)} {label}".rstrip()
+        mark = f"{sign * max(width(marked), 1)} {printable_line(label)}".rstrip()
         lines.append(row("", " " * width(before) + paint(mark, level if sign == "^" else "margin")))
     if error._hint:
-        lines.append(f"{'':{gutter}} = help: {error._hint}")
+        lines.append(f"{'':{gutter}} = help: {printable(error._hint)}")
     return "\n".join(lines)
 
 
@@ -83,4 +131,4 @@ def _cut(span: Span) -> tuple[str, str, str]:
     if len(rest) > 2 * _CONTEXT:
         rest = rest[:-1] + "..."
     marked, after = rest[: span.end - span.start], rest[span.end - span.start :]
-    return before.translate(_PRINTABLE), marked.translate(_PRINTABLE), after.translate(_PRINTABLE)
+    return printable_line(before), printable_line(marked), printable_line(after)

@@ -11,6 +11,7 @@ from xetal.primitives.text import NUMBER
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import host, permit
 from xetal.runtime.numerals import float_text
+from xetal.runtime.report import is_terminal
 from xetal.runtime.values import FLOAT, Array, Value, from_text
 from xetal.system import system
 from xetal.system.named import Key
@@ -70,7 +71,7 @@ def read_key(unit: None) -> Key:
     >> u:q_uit? := { @ -> "q" m_atch []K_CHAR []K_EY @ }
     """
     permit("read input")
-    if not host().input and sys.stdin and sys.stdin.isatty():
+    if not host().input and is_terminal(sys.stdin):
         from xetal.system.keyboard import pressed_key
 
         name = pressed_key()

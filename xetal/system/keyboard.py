@@ -1,11 +1,12 @@
 """One key press from a terminal, without waiting for Enter."""
 
-import sys
 import time
 from collections import deque
 
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
+
+from xetal.runtime.report import flush_output
 
 _NAMES: dict[str, str] = {
     Keys.ControlM: "enter",
@@ -21,7 +22,7 @@ _typed_ahead: deque[str] = deque()  # the terminal is the process's, so this is 
 
 def pressed_key() -> str | None:
     """The key's name or character, or None at the end of input."""
-    sys.stdout.flush()
+    flush_output()
     terminal = create_input()
     with terminal.raw_mode():
         while not _typed_ahead and not terminal.closed:

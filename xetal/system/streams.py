@@ -6,6 +6,7 @@ from pathlib import Path
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import find_data, read_text, reporting, write_text
 from xetal.runtime.host import host, permit
+from xetal.runtime.report import flush_output, tell
 from xetal.runtime.values import Array, Value, from_text, to_text
 from xetal.system import system
 
@@ -13,7 +14,7 @@ from xetal.system import system
 def next_line() -> str | None:
     """The next line of input without its line end, or None at the end."""
     permit("read input")
-    sys.stdout.flush()  # a question printed just before should be on the screen
+    flush_output()  # a question printed just before should be on the screen
     with reporting("read", "the input"):
         line = next(host().input or sys.stdin or iter(()), None)
     return line and line.rstrip("\r\n")
@@ -61,6 +62,5 @@ def write_error(characters: Value) -> Value:
     7
     """
     permit("write to standard error")
-    sys.stdout.flush()
-    print(to_text(characters), file=sys.stderr)
+    tell(to_text(characters))
     return characters

@@ -1,6 +1,5 @@
 """Colours and cursor control as text, and source text in runs for highlighting."""
 
-import os
 import shutil
 import sys
 from itertools import groupby
@@ -10,6 +9,7 @@ import numpy as np
 from xetal.primitives.arguments import as_ints, one
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import host
+from xetal.runtime.report import is_dumb, is_terminal
 from xetal.runtime.values import INT, Array, Value, boxes, from_text, to_text
 from xetal.syntax.drawing import pieces, tolerant_ascii
 from xetal.system import system
@@ -90,10 +90,10 @@ def terminal(unit: None) -> Array:
     >> t_ally []T_E @
     4
     """
-    if not (host().output or sys.stdout).isatty():
+    if not is_terminal(host().output or sys.stdout):
         return np.array([24, 80, 0, 0], INT)
     columns, rows = shutil.get_terminal_size()
-    return np.array([rows, columns, 1, os.environ.get("TERM") != "dumb"], INT)
+    return np.array([rows, columns, 1, not is_dumb()], INT)
 
 
 @system("[]V_IEW", "Char -> Box Char")
