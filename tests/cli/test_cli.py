@@ -43,8 +43,7 @@ def test_output(xetal, words, out):
         (["run"], 1, "error[no-input]"),
         (["none.xtl"], 1, "error[io]: cannot read none.xtl"),
         (["."], 1, "error[io]"),
-        (["doc", "reshape"], 1, "did you mean `r_eshape`?"),
-        (["doc", "csv"], 1, "`r_eadCsv`"),
+        (["doc", "reshap3"], 1, "did you mean `r_eshape`?"),
     ],
 )
 def test_refusal(xetal, words, status, complaint):

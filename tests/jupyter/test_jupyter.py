@@ -9,6 +9,8 @@ from jupyter_client.manager import run_kernel
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
+from xetal import __version__
+
 PAGE = (Path(__file__).parents[2] / "docs" / "jupyter.md").read_text(encoding="utf-8")
 ENDLESS = "x := 2\n_ := p_rint! x\n9000000000000 '{ 1 - _r } p_ower 0"
 
@@ -68,7 +70,7 @@ def test_errors_interruption_and_pictures(kernel, head, tmp_path):
 
 def test_the_magic_s_options():
     cases = {
-        "%load_ext xetal\na, b, odd, my_x = 2, 'hi', {}, 1": "",
+        "%load_ext xetal\na, b, odd, my_x = 2, 'hi', {1}, 1": "",
         "%%xetal -i a -i b -o c -o d\nc := a * a; d := r_ev b": "",
         "print(c, d)": "4 ih",
         "%%xetal -i nope\n1": "error[unknown-name]",
@@ -77,10 +79,75 @@ def test_the_magic_s_options():
         "%%xetal -o c -o nope\nc := 0": "error[undefined-name]",
         "%%xetal -i\n1": "error[bad-option]",
         "%%xetal -i {b}\n1": "error[bad-option]",
+        "%%xetal -i x=my_x -o my_y = y -o half=u:h_alf\ny := x + 1; u:h_alf := { 0.5 * _r }": "",
+        "print(my_y, half(3))": "2 1.5",
+        "%%xetal -i x=\n1": "error[bad-option]",
+        "%%xetal\nu:u_ses := { _r + a }": "",
+        "%%xetal -i a\nu:u_ses := { _r + a }": "",
+        "%%xetal -i a\n)def a": "⍝ a comes from Python\na",
+        "%xetal )def c": "c ← a × a\nc",
         "%%xetal\nc": "4",
+        "%xetal )clear": "",
+        "%%xetal -i a\n)vars": "a",
     }
     outputs = run_notebook("python3", cases)
     assert [text.partition(":")[0].strip() for text in outputs] == list(cases.values())
+
+
+@pytest.mark.parametrize("kernel, head", [("python3", "%%xetal\n"), ("xetal", "")])
+def test_a_notebook_answers_as_the_repl_does(kernel, head):
+    cases = {
+        "w := 2; u:f_ := { w * _r }\n)type u:f_ (1\n)\nu:f_ 1": "Int\n2\n",
+        "w := 3": "Still using the old value: u:f_. )refresh updates them.\n",
+        ")refresh": "Defined again: u:f_.\n",
+        ")time u:f_ 1": "3\ntime: ",
+        ")explain 1 + w": "1 + w\n",
+        ")help matmul": "NumPy's",
+        ")digits 3\n1 / 3; _ := p_rint! 1 / 3; f_ormat 1 / 16": f"0.333\n{1 / 3}\n0.0625\n",
+        ")digits\n1 / 3": f"{1 / 3}\n",
+        "500 500 r_eshape 1": "  1   1 ",
+        ")show 2 2 r_eshape 1 2\n)show -1 2\n0": "<svg\n<svg\n0\n",
+        "[]S_HOW []G_RID 1 0\n0": "<svg\n0\n",
+        "w := 4\n)clear\n\n1 d_iv 0": "error[division-by-zero]",
+        ")quit": "error[bad-command]",
+        ")def w": "w ← 3\n",
+    }
+    setup = ["%load_ext xetal"] if head else []
+    outputs = run_notebook(kernel, setup + [head + cell for cell in cases])[len(setup) :]
+    wanted = list(cases.values())
+    assert [text[: len(start)] for text, start in zip(outputs, wanted, strict=True)] == wanted
+    assert outputs[8].endswith("(Int, shape 500 500; p_rint! prints it all)\n")
+    assert f"<cell>:{4 + len(setup)}:" in outputs[-3]
+
+
+def test_the_protocol():
+    with run_kernel(kernel_name="xetal") as client:
+
+        def execute(code, **options):
+            sent = []
+            reply = client.execute_interactive(code, output_hook=sent.append, timeout=60, **options)
+            return reply["content"], {message["msg_type"] for message in sent} - {"status"}
+
+        noisy = 'x := 2; x; []E_RR "a"; []S_HOW []G_RID 1 0'
+        asked = {"twice": "x := p_rint! 2 * x; x", "bad": "nothing"}
+        reply, sent = execute(noisy, silent=True, user_expressions=asked)
+        assert (reply["status"], reply["execution_count"], sent) == ("ok", 0, set())
+        assert reply["user_expressions"]["twice"]["data"] == {"text/plain": "4\n4"}
+        assert reply["user_expressions"]["bad"]["ename"] == "error[undefined-name]"
+
+        reply, sent = execute("1 d_iv 0", silent=True)
+        assert (reply["status"], sent) == ("error", set())
+        reply, sent = execute("x", store_history=False, user_expressions={"x": "x"})
+        assert (reply["execution_count"], sent) == (0, {"execute_input", "stream"})
+        assert reply["user_expressions"]["x"]["data"] == {"text/plain": "2"}
+        assert execute("x")[0]["execution_count"] == 1
+
+        info = client.kernel_info(reply=True, timeout=60)["content"]
+        assert info["language_info"]["version"] == __version__
+        assert "debugger" not in info["supported_features"]
+        request = {"type": "request", "seq": 1, "command": "initialize"}
+        client.control_channel.send(client.session.msg("debug_request", request))
+        assert client.get_control_msg(timeout=60)["content"]["success"] is False
 
 
 def test_completion_help_and_input():
@@ -106,6 +173,7 @@ def test_completion_help_and_input():
             9,
         )
         assert ask(client.complete, "resh")["matches"] == ["r_eshape"]
+        assert ask(client.complete, "x := 1\n)dig")["matches"] == [")digits"]
         assert help_at("1 + ᵘ|t̲wice 3") == "u:t_wice : Num a => a -> a"
         assert help_at("'+ r_/_2| m").startswith("r_/ : ")
         assert help_at("1 |× 2").startswith("* : ")

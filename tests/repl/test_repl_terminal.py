@@ -163,6 +163,40 @@ def test_no_color_and_no_place_for_history(start, tmp_path):
     assert terminal.leave() == 0
 
 
+def test_digits_round_what_is_shown_and_nothing_else(start):
+    terminal = start()
+    terminal.enter(")digits 4")
+    assert "\n0.3333 66.67\n" in terminal.enter("x := 1 200 / 3; x")
+    assert terminal.enter("f_ormat x; _ := p_rint! x").count(f"{1 / 3} {200 / 3}") == 2
+    terminal.enter(")digits")
+    assert f"{1 / 3}" in terminal.enter("x")
+
+
+def test_a_dumb_terminal_gets_no_control_codes(tmp_path):
+    (tmp_path / "s.xtl").write_text("mine")
+    terminal = Terminal(tmp_path, {"TERM": "dumb"})
+    try:
+        terminal.wait_for("xetal> ")
+        for keys, answer in [
+            ("u:f_ := { x ->\r", "   ... "),
+            ("6 * x }\r", "xetal> "),
+            ("(1 +\r", "   ... "),
+            (CTRL_C, "xetal> "),
+            ("u:f_ 7\r", "42\r\nxetal> "),
+            ("1 d_iv 0\r", "error[division-by-zero]"),
+            (")show 1 2 r_eshape 0 1\r", "··██"),
+            (")save s.xtl\r", "[y/N] "),
+            ("y\r", "Saved s.xtl.\r\nxetal> "),
+        ]:
+            terminal.press(keys)
+            terminal.wait_for(answer)
+        terminal.press(CTRL_D)
+        assert terminal.process.wait(PATIENCE) == 0
+        assert "\x1b" not in terminal.everything
+    finally:
+        terminal.close()
+
+
 def test_save_asks_before_it_overwrites(start, tmp_path):
     (file := tmp_path / "s.xtl").write_text("mine")
     terminal = start()

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from xetal.interpreter import Interpreter
 from xetal.runtime.errors import XetalError
-from xetal.runtime.report import report, wants_color
+from xetal.runtime.report import printable, report, wants_color
 from xetal.runtime.source import Source, Span
-from xetal.syntax.drawing import decorate, is_unfinished, tolerant_ascii
+from xetal.syntax.drawing import decorate, tolerant_ascii
+from xetal.syntax.lines import Continuation
 
 
 def run_echoing(interpreter: Interpreter, source: Source) -> None:
     """Each piece is an input of a session, so an error stops only its own."""
     color, failures = wants_color(sys.stdout), 0
     for span in _pieces(source):
-        for line in decorate(tolerant_ascii(span.text), color).split("\n"):
+        for line in decorate(printable(tolerant_ascii(span.text)), color).split("\n"):
             print(f"      {line}" if line.strip() else "")
         try:
             interpreter.run(_excerpt(span))
@@ -29,9 +30,10 @@ def run_echoing(interpreter: Interpreter, source: Source) -> None:
 def _pieces(source: Source) -> Iterator[Span]:
     """Lines, joined where a bracket or a string is left open."""
     start = end = 0
+    statement = Continuation()
     for line in source.text.removesuffix("\n").split("\n"):
         end += len(line)
-        if end >= len(source.text) - 1 or not is_unfinished(source.text[start:end]):
+        if end >= len(source.text) - 1 or not statement.goes_on_after(line):
             yield Span(source, start, end)
             start = end + 1
         end += 1

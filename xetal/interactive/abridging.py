@@ -7,8 +7,10 @@ from os import terminal_size
 import numpy as np
 from numpy import ndarray
 
+from xetal.interactive.rounding import float_to_digits, rounded
 from xetal.runtime.host import host
 from xetal.runtime.printing import text_of
+from xetal.runtime.report import printable
 from xetal.runtime.values import CHAR, OBJECT, Array, Box, Value, as_value, describe_shape, to_text
 from xetal.runtime.width import width
 from xetal.syntax.strings import literal_of
@@ -17,36 +19,41 @@ _EDGE_ROWS, _EDGE_COLUMNS = 5, 10
 _ITEM_ROOM = 24  # for a box among the corners
 
 
-def fitted(value: Value, type_text: str, screen: terminal_size) -> str:
+def fitted(value: Value, type_text: str, screen: terminal_size, digits: int | None = None) -> str:
     """The value as it prints if that fits on the screen, and else its corners, shape and type."""
     if _count(value, screen.columns * screen.lines) <= screen.columns * screen.lines:
-        text = text_of(value, host().box)
-        if _fits(text, screen, may_wrap=_is_text(value) or "\n" not in text):
+        text = text_of(rounded(value, digits) if digits else value, host().box)
+        if _fits(text, screen, may_wrap=is_text(value) or "\n" not in text):
             return text
     about = [type_text, describe_shape(value.shape) if type(value) is ndarray else ""]
     about += ["rounded"] * ("Float" in type_text)
-    return f"{_corners(value, screen)}\n({', '.join(filter(None, about))}; p_rint! prints it all)"
+    caption = f"({', '.join(filter(None, about))}; p_rint! prints it all)"
+    return f"{_corners(value, screen, digits)}\n{caption}"
 
 
-def one_line(value: Value, room: int) -> str:
+def one_line(value: Value, room: int, digits: int | None = None) -> str:
     """The start of a value in about `room` columns, with `/` between rows and Floats rounded."""
     if room < 4:
         return "..."
     if type(value) is Box:
-        return f"<{one_line(value.content, room - 2)}>"
+        return f"<{one_line(value.content, room - 2, digits)}>"
     if type(value) is tuple:
-        parts = [one_line(part, max(room // len(value), room // 3)) for part in value[:room]]
+        share = max(room // len(value), room // 3)
+        parts = [one_line(part, share, digits) for part in value[:room]]
         return f"({_joined(parts, ', ', room)})"
+    if type(value) is float and digits:
+        return float_to_digits(value, digits)
     if type(value) is float and isfinite(value):
         return repr(round(value, 4) if 0.001 <= abs(value) < 1e9 else float(f"{value:.4g}"))
     if type(value) is not ndarray:
-        return text_of(value).replace("\n", " ")
-    if _is_text(value):
-        return literal_of(to_text(value[:room])) + "..." * (value.size > room)
+        return printable(text_of(value).replace("\n", " "))
+    if is_text(value):
+        return printable(literal_of(to_text(value[:room]))) + "..." * (value.size > room)
     if value.ndim > 1 and value.size:
-        rows = [one_line(row, room) for row in value[:room]]
+        rows = [one_line(row, room, digits) for row in value[:room]]
         return _joined(rows, f" {'/' * (value.ndim - 1)} ", room)
-    return _joined([one_line(as_value(item), room) for item in value.flat[:room]], " ", room)
+    items = [one_line(as_value(item), room, digits) for item in value.flat[:room]]
+    return _joined(items, " ", room)
 
 
 def _joined(parts: list[str], separator: str, room: int) -> str:
@@ -58,7 +65,7 @@ def _joined(parts: list[str], separator: str, room: int) -> str:
     return text
 
 
-def _is_text(value: Value) -> bool:
+def is_text(value: Value) -> bool:
     return type(value) is ndarray and value.dtype == CHAR and value.ndim == 1
 
 
@@ -80,17 +87,17 @@ def _fits(text: str, screen: terminal_size, may_wrap: bool) -> bool:
     return sum(heights) < screen.lines and (may_wrap or max(heights) == 1)
 
 
-def _corners(value: Value, screen: terminal_size) -> str:
+def _corners(value: Value, screen: terminal_size, digits: int | None) -> str:
     edge = max(1, min(_EDGE_ROWS, (screen.lines - 4) // 2))
     if type(value) is not ndarray or not value.size:
-        return one_line(value, screen.columns - 8)
-    if _is_text(value):
+        return one_line(value, screen.columns - 8, digits)
+    if is_text(value):
         length = min(edge * screen.columns, value.size // 2)
         first, last = to_text(value[:length]), to_text(value[value.size - length :])
         return "\n".join([*first.split("\n")[:edge], "...", *last.split("\n")[-edge:]])
     rows = [_row(value, at) for at in _ends(prod(value.shape[:-1]), edge)]
     for kept in range(screen.columns // 2 if value.dtype == CHAR else _EDGE_COLUMNS, 0, -1):
-        lines = _table(rows, _ends(value.shape[-1], kept))
+        lines = _table(rows, _ends(value.shape[-1], kept), digits)
         if max(map(width, lines)) <= screen.columns:
             break
     return "\n".join(lines)
@@ -107,9 +114,13 @@ def _row(array: Array, at: int | None) -> Array | None:
     return None if at is None else array[np.unravel_index(at, array.shape[:-1])]
 
 
-def _table(rows: list[Array | None], columns: Sequence[int | None]) -> list[str]:
+def _table(
+    rows: list[Array | None], columns: Sequence[int | None], digits: int | None
+) -> list[str]:
     def cell(row: Array | None, at: int | None) -> str:
-        return "..." if row is None or at is None else one_line(as_value(row[at]), _ITEM_ROOM)
+        if row is None or at is None:
+            return "..."
+        return one_line(as_value(row[at]), _ITEM_ROOM, digits)
 
     if rows[0] is not None and rows[0].dtype == CHAR:
         return ["..." if row is None else "".join(cell(row, at) for at in columns) for row in rows]

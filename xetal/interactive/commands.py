@@ -1,10 +1,13 @@
-"""The REPL's answer to each input: code is run, and a line that starts with `)` is a command."""
+"""The answer to each input: code is run, and a line that starts with `)` is a command.
+
+The prompt, the Jupyter kernel and `%%xetal` all use it. They differ only in their `Screen`.
+"""
 
 import os
 import re
-import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,47 +16,47 @@ from xetal.checker.notation import show_type
 from xetal.checker.suggestions import did_you_mean
 from xetal.checker.symbols import is_function_name
 from xetal.interactive import documentation
-from xetal.interactive.abridging import fitted
+from xetal.interactive.abridging import fitted, is_text
 from xetal.interactive.charts import chart
-from xetal.interactive.completion import type_of, typed_names
+from xetal.interactive.completion import completions, type_of, typed_names
 from xetal.interactive.explaining import explain, require_types
+from xetal.interactive.pictures import picture
 from xetal.interactive.saving import program_text
+from xetal.interactive.screen import Screen
 from xetal.interactive.workspace import Workspace
 from xetal.interpreter import Interpreter
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import write_text
 from xetal.runtime.printing import show
-from xetal.runtime.report import complain, wants_color
+from xetal.runtime.report import complain, printable, printable_line, tell, wants_color
 from xetal.runtime.source import Source
-from xetal.runtime.values import Value, describe_shape, shape_of
+from xetal.runtime.values import Value, describe_shape, shape_of, to_text
 from xetal.syntax.drawing import decorate, tolerant_ascii
 from xetal.syntax.reading import source_of
 
 COMMAND_LINE = re.compile(r"\s*(?P<name>\)[A-Za-z]*)\s*(?P<argument>.*)", re.DOTALL)
 
 _HABITS = {"help": ")help", "quit": ")quit", "exit": ")quit"}
-_KEYS = """\
-Type ASCII: r_ev 1 2 3, x := 5, u:d_ouble := { 2 * _r }. A line is read from the right.
-Tab completes, Up and Ctrl-R recall, Ctrl-C stops a computation, and Ctrl-D leaves."""
+_MAX_DIGITS = 17  # they tell every Float from the next
+_PIPE_SIZE = os.terminal_size((80, 24))  # for a chart
 
 
 class Repl:
-    """`ask` puts a yes-or-no question to the user. There is none when the input is a pipe."""
+    """`name` is what errors call an input."""
 
-    def __init__(self, interpreter: Interpreter) -> None:
+    def __init__(self, interpreter: Interpreter, name: str = "-e") -> None:
         interpreter.host.picture_stem = "repl"
         self.workspace = Workspace(interpreter)
-        self.ask: Callable[[str], bool] | None = None
+        self.screen = Screen()
+        self.digits: int | None = None
         self.decorated = True
         self.finished = False
+        self._name = name
+        self._last_picture: str | None = None
 
     @property
     def interpreter(self) -> Interpreter:
         return self.workspace.interpreter
-
-    @property
-    def on_screen(self) -> bool:
-        return bool(self.ask) and sys.stdout.isatty()
 
     def answer(self, text: str) -> None:
         line = COMMAND_LINE.match(text)
@@ -70,18 +73,42 @@ class Repl:
             raise _misused(name)
         command.run(self, argument)
 
+    def completions(self, text: str) -> tuple[int, list[tuple[str, str]]]:
+        """Where the last word starts, and each command or name it may become, with its help."""
+        line = COMMAND_LINE.match(text, text.rfind("\n") + 1)
+        if not line or line.end("name") < len(text):
+            return completions(self.interpreter, text, len(text))
+        names = [name for name in COMMANDS if name.startswith(line["name"])]
+        return line.start("name"), [(name, COMMANDS[name].run.__doc__ or "") for name in names]
+
     def show(self, value: Value) -> None:
-        if self.on_screen:
+        drawn, self._last_picture = self._last_picture, None
+        if drawn and is_text(value) and to_text(value) == drawn:
+            return  # `[]S_HOW` gives back the text of the picture that is already there
+        if self.screen.size:
             type_ = self.workspace.result_type
-            print(fitted(value, show_type(type_) if type_ else "", shutil.get_terminal_size()))
+            print(fitted(value, show_type(type_) if type_ else "", self.screen.size(), self.digits))
         else:
             show(value)
 
+    def show_picture(self, svg: str) -> None:
+        assert self.screen.draw
+        self.screen.draw(svg)
+        self._last_picture = svg
+
     def note(self, text: str) -> None:
         """Say something that is no result, and so has no place in a pipe."""
-        if self.ask:
-            sys.stdout.flush()
-            print(f"\x1b[2m{text}\x1b[0m" if wants_color(sys.stderr) else text, file=sys.stderr)
+        if self.screen.has_user and (text := printable(text)):
+            tell(f"\x1b[2m{text}\x1b[0m" if wants_color(sys.stderr) else text)
+
+    @contextmanager
+    def noting_changes(self) -> Iterator[None]:
+        """Afterwards, name the functions that have been left with a value that was replaced."""
+        self._last_picture = None
+        before = self.workspace.stale_functions() if self.screen.has_user else []
+        yield
+        if self.screen.has_user and set(stale := self.workspace.stale_functions()) - set(before):
+            self.note(f"Still using the old value: {', '.join(stale)}. )refresh updates them.")
 
     def _redirect(self, word: str) -> None:
         """Point to the command, when what was typed is another prompt's word for it."""
@@ -89,14 +116,10 @@ class Repl:
             self.note(f"The command is {_HABITS[word]}")
 
     def _enter(self, text: str, report: Callable[[Value], None]) -> float:
-        stale_before = self.workspace.stale_functions() if self.ask else []
-        seconds = self.workspace.enter(source_of("-e", text), report)
-        if self.ask and set(stale := self.workspace.stale_functions()) - set(stale_before):
-            self.note(f"Still using the old value: {', '.join(stale)}. )refresh updates them.")
-        return seconds
+        return self.workspace.enter(source_of(self._name, text), report)
 
     def help(self, name: str) -> None:
-        """list what there is, or describe a name or a library"""
+        """list what there is, describe a name, or search for a word"""
         if name.startswith(")") or f"){name}" in COMMANDS:
             wanted = [each for each in COMMANDS if each[1:] == name.lstrip(")")] or list(COMMANDS)
             print(_command_list(wanted))
@@ -104,7 +127,7 @@ class Repl:
             print(documentation.help_on(name, self.interpreter))
         else:
             print(documentation.index(), "Commands:", _command_list(list(COMMANDS)), sep="\n")
-            self.note(_KEYS)
+            self.note(self.screen.tips)
 
     def type(self, code: str) -> None:
         """give the type, and run nothing"""
@@ -113,17 +136,20 @@ class Repl:
             print(type_)
         else:
             require_types(self.interpreter)
-            for line in self.interpreter.types(Source("-e", code), growing=True):
+            for line in self.interpreter.types(Source(self._name, code), growing=True):
                 print(line)
 
     def explain(self, code: str) -> None:
         """show how it is read, and each step's type, shape and value"""
-        explain(self.interpreter, Source("-e", code))
+        explain(self.interpreter, Source(self._name, code))
 
     def draw(self, code: str) -> None:
         """draw a matrix as a heat map, or a vector as bars"""
-        screen = shutil.get_terminal_size() if self.on_screen else os.terminal_size((80, 24))
-        self._enter(code, lambda value: print(chart(value, screen, wants_color(sys.stdout))))
+        if self.screen.draw:
+            self._enter(code, lambda value: self.show_picture(picture(value)))
+        else:
+            size = self.screen.size() if self.screen.size else _PIPE_SIZE
+            self._enter(code, lambda value: print(chart(value, size, wants_color(sys.stdout))))
 
     def time(self, code: str) -> None:
         """run it, and say how long that took"""
@@ -149,7 +175,7 @@ class Repl:
         if name not in names:
             message = f"you have not defined `{name}`"
             raise XetalError("unknown-name", message, hint=did_you_mean(name, names))
-        text = self.workspace.definition(name)
+        text = printable(self.workspace.definition(name))
         print(decorate(text, wants_color(sys.stdout)) if self.decorated else text)
         print(f"{name} : {type_of(names[name])}")
 
@@ -168,9 +194,10 @@ class Repl:
         """write the inputs that were accepted, as a program"""
         path = _path(file)
         if os.path.lexists(path):
-            if not self.ask:
+            if not self.screen.ask:
                 raise XetalError("io", f"{path} already exists", hint="name a new file")
-            if not self.ask(f"{path} already exists. Replace it?"):
+            answer = self.screen.ask(f"{printable_line(path)} already exists. Replace it? [y/N] ")
+            if answer.strip().lower() not in ("y", "yes"):
                 self.note("Nothing was saved.")
                 return
         text = program_text(self.workspace, path)
@@ -186,7 +213,17 @@ class Repl:
     def clear(self, _: str) -> None:
         """forget every name, import and input"""
         self.workspace.host.program = None
-        self.workspace = Workspace(Interpreter(self.workspace.host, self.interpreter.untyped))
+        fresh = type(self.interpreter)(self.workspace.host, self.interpreter.untyped)
+        self.workspace = Workspace(fresh)
+
+    def round(self, count: str) -> None:
+        """show Floats to N significant digits, or again to all"""
+        if count and count not in map(str, range(1, _MAX_DIGITS + 1)):
+            message = f"`)digits` takes a whole number from 1 to {_MAX_DIGITS}, or nothing"
+            raise XetalError("bad-command", message)
+        self.digits = int(count) if count else None
+        if not self.screen.size:
+            self.note("The output is not a terminal, so it keeps every digit.")
 
     def box(self, setting: str) -> None:
         """print every array in a frame"""
@@ -227,6 +264,7 @@ COMMANDS = {
     ")load": Command("FILE", Repl.load),
     ")save": Command("FILE", Repl.save),
     ")clear": Command("", Repl.clear),
+    ")digits": Command("[N]", Repl.round),
     ")box": Command("[on|off]", Repl.box),
     ")decorate": Command("[on|off]", Repl.decorate),
     ")quit": Command("", Repl.quit),

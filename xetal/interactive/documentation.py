@@ -3,12 +3,13 @@
 import re
 from inspect import cleandoc
 from pathlib import Path
-from textwrap import TextWrapper
+from textwrap import TextWrapper, shorten
 from typing import NamedTuple
 
 from xetal import libraries
+from xetal.checker.numpy_names import equivalents_of
 from xetal.checker.program import symbol_type
-from xetal.checker.suggestions import did_you_mean
+from xetal.checker.suggestions import did_you_mean, letters_of
 from xetal.checker.symbols import Symbol
 from xetal.interpreter import Interpreter
 from xetal.modules.imports import find_library
@@ -16,15 +17,18 @@ from xetal.modules.system_macros import SYSTEM_MACROS
 from xetal.primitives.record import Builtin
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import Host, running
-from xetal.runtime.source import Source
+from xetal.runtime.report import printable
+from xetal.runtime.source import Source, Span
 from xetal.syntax.drawing import tolerant_ascii
 from xetal.syntax.reading import read_source
 from xetal.syntax.spelling import to_ascii
 from xetal.syntax.strings import literal_of
 from xetal.system import all_builtins
 
-_BLOCK = re.compile(r"(?:^[ \t]*##(?!#).*\n?)+", re.MULTILINE)
+DOC_LINE = re.compile(r"[ \t]*##(?!#).*\n?")
+_BLOCK = re.compile(f"(?:^{DOC_LINE.pattern})+", re.MULTILINE)
 _DEFINED = re.compile(r"[ \t]*([^\s#]+?)[ \t]*:=")
+_MAX_MATCHES = 20
 
 
 class Example(NamedTuple):
@@ -58,7 +62,7 @@ def doc_blocks(source: Source) -> list[Entry]:
     text, entries = to_ascii(source).text, []
     for block in _BLOCK.finditer(text):
         defined = _DEFINED.match(text, block.end())
-        doc = re.sub(r"(?m)^[ \t]*## ?", "", block[0]).rstrip()
+        doc = _without_marks(block[0])
         entries.append(Entry(defined[1] if defined else source.name, "", doc))
     return entries
 
@@ -66,16 +70,23 @@ def doc_blocks(source: Source) -> list[Entry]:
 def entry_of(name: str, meaning: Symbol | Builtin) -> Entry:
     if isinstance(meaning, Builtin):
         return Entry(name, meaning.signature, cleandoc(meaning.doc))
-    doc = ""
-    if meaning.binder:
-        source, start, _ = meaning.binder.span
-        above = [
-            b
-            for b in _BLOCK.finditer(source.text, 0, start)
-            if not source.text[b.end() : start].strip(" \t")
-        ]
-        doc = re.sub(r"(?m)^[ \t]*## ?", "", above[0][0]).rstrip() if above else ""
+    doc = _doc_above(meaning.binder.span) if meaning.binder else ""
     return Entry(name, symbol_type(meaning) if meaning.type else "", doc)
+
+
+def _doc_above(place: Span) -> str:
+    """The `##` lines directly above a place, if it starts its line."""
+    text = place.source.text
+    start = end = place.start - place.column + 1
+    if text[end : place.start].strip(" \t"):
+        return ""
+    while start and DOC_LINE.match(text, above := text.rfind("\n", 0, start - 1) + 1):
+        start = above
+    return _without_marks(text[start:end])
+
+
+def _without_marks(block: str) -> str:
+    return re.sub(r"(?m)^[ \t]*## ?", "", block).rstrip()
 
 
 def builtin_entries() -> dict[str, Entry]:
@@ -103,36 +114,70 @@ def library_entries(name: str) -> list[Entry]:
     return [Entry(name, "", about), *(entry_of(*export) for export in exports.items()), *macros]
 
 
-def help_on(name: str, interpreter: Interpreter | None = None) -> str:
+def description(name: str, interpreter: Interpreter | None = None) -> str | None:
     """The help on a name of a session, a built-in, a library, or an export of a bundled one."""
-    name, builtins = tolerant_ascii(name.strip()), builtin_entries()
+    name = tolerant_ascii(name.strip())
+    entries = _in_sight(name, interpreter) or (library_entries(name) if _is_library(name) else [])
+    if not entries and name:
+        entries = [
+            entry._replace(doc=f"{entry.doc}\n\nFrom the library {library}.")
+            for library, (_, *exports) in _bundled_entries().items()
+            for entry in exports
+            if entry.name == name.rpartition(":")[2]
+        ]
+    return printable("\n\n".join(map(str, entries))) or None
+
+
+def help_on(words: str, interpreter: Interpreter | None = None) -> str:
+    """The description of a name, or else all that the words might be asking for."""
+    if text := description(words, interpreter):
+        return text
+    words = tolerant_ascii(words.strip())
+    places = {"": list(builtin_entries().values())} | _bundled_entries()
+    parts = ["\n".join(map(str, equivalents_of(words))), _matches(words, places)]
+    if not any(parts):
+        known = [entry.name for entries in places.values() for entry in entries]
+        message = f"there is no help on `{words}`"
+        raise XetalError("unknown-name", message, hint=did_you_mean(words, known))
+    return "\n\n".join(filter(None, parts))
+
+
+def _in_sight(name: str, interpreter: Interpreter | None) -> list[Entry]:
     if interpreter:
         alias, _, export = name.rpartition(":")
         library = interpreter.scope.imports.get(alias + ":")
         meaning = (library.exports or {}).get(export) if library else None
         if meaning := meaning or interpreter.scope.names.get(name):
-            return str(entry_of(name, meaning))
-    if name in builtins:
-        return str(builtins[name])
-    if _is_library(name):
-        return "\n\n".join(map(str, library_entries(name)))
-    exports = [
-        entry._replace(doc=f"{entry.doc}\n\nFrom the library {library}.")
-        for library in libraries.names()
-        for entry in library_entries(library)[1:]
-    ]
-    if found := [entry for entry in exports if entry.name == name.rpartition(":")[2]]:
-        return "\n\n".join(map(str, found))
-    known = [*builtins, *libraries.names(), *(entry.name for entry in exports)]
-    hint = did_you_mean(name, known, 0.9) or _mentions(name, [*builtins.values(), *exports])
-    message = f"there is no help on `{name}`"
-    raise XetalError("unknown-name", message, hint=hint or did_you_mean(name, known))
+            return [entry_of(name, meaning)]
+    entry = builtin_entries().get(name)
+    return [entry] if entry else []
 
 
-def _mentions(word: str, entries: list[Entry]) -> str | None:
-    topic = re.compile(rf"\b{re.escape(word)}", re.IGNORECASE)
-    names = [f"`{entry.name}`" for entry in entries if topic.search(entry.summary)]
-    return f"the word is in the help on {', '.join(names[:8])}" if names else None
+def _bundled_entries() -> dict[str, list[Entry]]:
+    return {name: library_entries(name) for name in libraries.names()}
+
+
+def _matches(words: str, places: dict[str, list[Entry]]) -> str:
+    """A line for each entry with the letters of the words, and then for each that mentions them."""
+    letters = letters_of(words.rpartition(".")[2])
+    topics = [re.compile(rf"(?<!\w){re.escape(word)}", re.IGNORECASE) for word in words.split()]
+    found = []
+    for library, entries in places.items():
+        for entry in entries:
+            is_named = bool(letters) and letters_of(entry.name) == letters
+            text = f"{entry.name.replace('_', '')} {entry.summary}"
+            if is_named or (letters and all(topic.search(text) for topic in topics)):
+                found.append((not is_named, entry, library))
+    found.sort(key=lambda match: match[0])
+    lines = [_line_on(entry, library) for _, entry, library in found[:_MAX_MATCHES]]
+    if len(found) > _MAX_MATCHES:
+        lines.append(f"and {len(found) - _MAX_MATCHES} more: add a word to narrow the search")
+    return "\n".join(lines)
+
+
+def _line_on(entry: Entry, library: str) -> str:
+    title = f"{entry.name} ({library})" if library not in ("", entry.name) else entry.name
+    return f"{title:24} {shorten(entry.summary, 79 - max(len(title), 24), placeholder=' ...')}"
 
 
 def index() -> str:

@@ -21,6 +21,7 @@ from xetal.interpreter import Interpreter
 from xetal.modules.imports import find_library, statements_of
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import find_data
+from xetal.runtime.report import printable_line
 from xetal.runtime.source import Source
 from xetal.syntax.drawing import tolerant_ascii
 from xetal.syntax.scanner import scan
@@ -45,7 +46,7 @@ def program_text(workspace: Workspace, file: Path) -> str:
     host = workspace.host
     options = ["--untyped"] * workspace.interpreter.untyped + ["--exact"] * host.exact
     options += [f"--seed {workspace.first_seed}"] * (host.seed != workspace.first_seed)
-    command = " ".join(["xetal", *options, file.name]).replace("\n", " ")
+    command = printable_line(" ".join(["xetal", *options, file.name]))
     reader = Interpreter(replace(host, journal=[]))
     with reader.attempt():
         body = _Rewriter(reader, workspace.inputs, file).texts()
@@ -93,7 +94,8 @@ class _Rewriter:
             for name in top_level_targets(reading.unit):
                 if name.meaning not in kept and name.meaning not in self._names:
                     self._names[name.meaning] = self._unused(name.text, "Old")
-        return [text.rstrip() for text in map(self._rewritten, self._readings) if text.strip()]
+        texts = map(self._rewritten, self._readings)
+        return [text.lstrip("\n").rstrip() for text in texts if text.strip()]
 
     def _rewritten(self, reading: _Reading) -> str:
         """An input as it was typed if that will do, and else expanded and edited."""

@@ -1,6 +1,8 @@
 """What a sitting has built up: its names, and the inputs that made them."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,6 +56,19 @@ class Workspace:
             self.binders |= {name.text: name for name in top_level_targets(units[-1])}
         return elapsed
 
+    @contextmanager
+    def attempt(self, keep: bool = True) -> Iterator[None]:
+        """Several inputs that are all undone if one fails."""
+        count, binders, program = len(self.inputs), dict(self.binders), self.host.program
+        is_kept = False
+        try:
+            with self.interpreter.attempt(keep):
+                yield
+            is_kept = keep
+        finally:
+            if not is_kept:
+                self.inputs, self.binders, self.host.program = self.inputs[:count], binders, program
+
     def load(self, path: Path, report: Report) -> None:
         """Run a file. From then on, data is looked for beside it too."""
         source, earlier = read_source(path), self.host.program
@@ -66,7 +81,10 @@ class Workspace:
 
     def definition(self, name: str) -> str:
         """The statement that last bound a name, in ASCII, below its `##` lines."""
-        doc = entry_of(name, self.interpreter.scope.names[name]).doc
+        symbol = self.interpreter.scope.names[name]
+        if name not in self.binders or self.binders[name].meaning is not symbol:
+            return f"# {name} comes from Python"
+        doc = entry_of(name, symbol).doc
         place = self.binders[name].span.with_calls()[-1]
         statement = next(
             it for it in statements_of(scan(place.source)) if it[-1].span.end > place.start
@@ -92,8 +110,8 @@ class Workspace:
         return {
             node.meaning
             for node in walk(symbol.function)
-            if isinstance(node, Name) and node.text in self.binders
-            if isinstance(node.meaning, Symbol) and node.meaning.cell
+            if isinstance(node, Name) and isinstance(node.meaning, Symbol) and node.meaning.cell
+            if node.text in self.binders or not node.meaning.binder  # or it came from Python
         }
 
 

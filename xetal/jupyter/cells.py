@@ -1,39 +1,70 @@
-"""Running a cell, for the magic and the kernel alike."""
+"""Running a cell, for the magic and the kernel alike: it is a few inputs to a REPL."""
 
-import sys
+import os
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import RLock
 
+from xetal.interactive.commands import Repl
+from xetal.interactive.inputs import parts_of
+from xetal.interactive.screen import Screen
 from xetal.interpreter import Interpreter
-from xetal.runtime.files import read_text
-from xetal.syntax.reading import source_of
+from xetal.runtime.errors import XetalError
+from xetal.runtime.report import flush_output
 
 INTERRUPTED = "the cell was stopped, and bound no names"
 
+_ROOM = os.terminal_size((120, 60))  # for a result; a notebook does not tell its size
 
-def run_cell(
-    interpreter: Interpreter,
-    code: str,
-    display: Callable[[dict[str, str]], object],
-    ask: Callable[[], str],
-) -> None:
+
+class Notebook:
     """`display` shows a picture, given by media type, and `ask` gets a line from the user."""
 
-    def show_picture(file: Path) -> None:
-        sys.stdout.flush()  # what was printed before it goes above it
-        display({"image/svg+xml": read_text(file), "text/plain": "<picture>"})
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        display: Callable[[dict[str, str]], object],
+        ask: Callable[[], str],
+    ) -> None:
+        self.repl = Repl(interpreter, "<cell>")
+        self.repl.screen = Screen(has_user=True, size=lambda: _ROOM, draw=self._draw)
+        self.turn = RLock()  # subshells are threads, and `)clear` replaces the interpreter
+        self._display, self._ask = display, ask
 
-    host = interpreter.host
-    with TemporaryDirectory(prefix="xetal-") as folder:
-        host.draw, host.announce, host.input = Path(folder), show_picture, _lines(ask)
-        interpreter.run(source_of("<cell>", code), growing=True)
-    interpreter.report_warnings()
+    @contextmanager
+    def cell(self) -> Iterator[None]:
+        """The conditions for `run`. If anything in here fails, all of it is undone."""
+        with self.turn, TemporaryDirectory(prefix="xetal-") as folder:
+            workspace, host = self.repl.workspace, self.repl.workspace.host
+            host.draw, host.announce, host.input = Path(folder), self._announce, self._lines()
+            try:
+                with self.repl.noting_changes(), workspace.attempt():
+                    yield
+            except BaseException:
+                self.repl.workspace = workspace
+                raise
 
+    def run(self, code: str) -> None:
+        for lines_above, part in parts_of(code):
+            self.repl.answer("\n" * lines_above + part)  # so that an error gives the cell's line
+            if self.repl.finished:
+                self.repl.finished = False
+                raise XetalError(
+                    "bad-command", "a notebook is closed from its menu, not by `)quit`"
+                )
 
-def _lines(ask: Callable[[], str]) -> Iterator[str]:
-    try:
-        while True:
-            yield ask()
-    except (EOFError, NotImplementedError):  # the second: this front end cannot ask
-        return
+    def _announce(self, file: Path) -> None:
+        self.repl.show_picture(file.read_bytes().decode())
+
+    def _draw(self, svg: str) -> None:
+        flush_output()  # what was printed before it goes above it
+        self._display({"image/svg+xml": svg, "text/plain": "<picture>"})
+
+    def _lines(self) -> Iterator[str]:
+        try:
+            while True:
+                yield self._ask()
+        except (EOFError, NotImplementedError):  # the second: this front end cannot ask
+            return

@@ -1,5 +1,6 @@
 """`%%xetal`: X_eTaL cells in a Python notebook, which share one session."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,12 +8,15 @@ from typing import Any
 from IPython.core.magic import no_var_expand
 from IPython.display import publish_display_data
 
-from xetal.jupyter.cells import INTERRUPTED, run_cell
+from xetal.jupyter.cells import INTERRUPTED, Notebook
+from xetal.python.lending import Borrower
 from xetal.python.session import Session
 from xetal.runtime.errors import XetalError
+from xetal.runtime.host import Host
 from xetal.runtime.report import report
 
-_USAGE = "write `%%xetal -i NAME -o NAME`, with each option as often as you need"
+_OPTION = re.compile(r"\s*-([io])\s+([^\s=]+)(?:\s*=\s*([^\s=]+))?\s*")
+_USAGE = "write `-i NAME`, `-o NAME`, or as in `-i X=X_train` the new name and then the old one"
 
 
 class CellError(XetalError):
@@ -23,16 +27,21 @@ class CellError(XetalError):
 
 
 def register(shell: Any) -> None:
-    session = Session()
+    notebook = Notebook(Borrower(Host()), publish_display_data, lambda: input())
 
-    def xetal(line: str, cell: str) -> None:
+    def xetal(line: str, cell: str | None = None) -> None:
         """Run the cell as X_eTaL. Its names stay for the `%%xetal` cells that follow.
 
-        -i NAME  copies a Python variable in, before the cell runs
-        -o NAME  brings an X_eTaL variable out, afterwards
+        -i NAME      copies a Python variable in, before the cell runs
+        -i NAME=OLD  copies the Python variable OLD in, as NAME
+        -o NAME      brings an X_eTaL variable out, afterwards
+        -o NAME=OLD  brings the X_eTaL variable or function OLD out, as NAME
+
+        `%xetal CODE` runs one line, and `%xetal )help` lists the commands.
         """
+        options, code = ("", line) if cell is None else (line, "\n" + cell)  # it is from line 2
         try:
-            _run(shell, session, line, cell)
+            _run(shell, notebook, options, code)
             return
         except XetalError as error:
             failure = CellError(error.code, error.message)
@@ -41,35 +50,46 @@ def register(shell: Any) -> None:
             failure = CellError("interrupted", INTERRUPTED)
         raise failure
 
-    shell.register_magic_function(no_var_expand(xetal), "cell")
+    shell.register_magic_function(no_var_expand(xetal), "line_cell")
 
 
-def _run(shell: Any, session: Session, line: str, cell: str) -> None:
-    words = line.split()
-    options = list(zip(words[::2], words[1::2], strict=False))
-    if len(words) % 2 or not all(
-        it in ("-i", "-o") and name.isidentifier() for it, name in options
-    ):
-        raise XetalError("bad-option", f"`%%xetal {line}` is not understood", hint=_USAGE)
-    inputs, outputs = ([name for it, name in options if it == flag] for flag in ("-i", "-o"))
-    interpreter, results = session._interpreter, {}
-    with interpreter.attempt():
-        for name in inputs:
-            if name not in shell.user_ns:
-                raise XetalError("unknown-name", f"Python has no variable `{name}`")
-            with _passing(name):
-                session[name] = shell.user_ns[name]
-        code = "\n" + cell  # the magic's own line is line 1
-        run_cell(interpreter, code, publish_display_data, input)
-        for name in outputs:
-            with _passing(name):
-                results[name] = session[name]
+def _run(shell: Any, notebook: Notebook, options: str, code: str) -> None:
+    inputs, outputs = _names(options)
+    results = {}
+    with notebook.cell():
+        for name, in_python in inputs.items():
+            if in_python not in shell.user_ns:
+                raise XetalError("unknown-name", f"Python has no variable `{in_python}`")
+            with _passing(notebook, in_python) as session:
+                session[name] = shell.user_ns[in_python]
+        notebook.run(code)
+        for in_python, name in outputs.items():
+            with _passing(notebook, name) as session:
+                results[in_python] = session[name]
     shell.push(results)
 
 
+def _names(options: str) -> tuple[dict[str, str], dict[str, str]]:
+    """What goes in and what comes out: each name to bind, and the name that gives its value."""
+    found = _OPTION.findall(options)
+    inputs = {new: old or new for flag, new, old in found if flag == "i"}
+    outputs = {new: old or new for flag, new, old in found if flag == "o"}
+    in_python = [*inputs.values(), *outputs]
+    if _OPTION.sub("", options).strip() or not all(map(str.isidentifier, in_python)):
+        raise XetalError("bad-option", f"`%%xetal {options}` is not understood", hint=_USAGE)
+    return inputs, outputs
+
+
 @contextmanager
-def _passing(name: str) -> Iterator[None]:
+def _passing(notebook: Notebook, name: str) -> Iterator[Session]:
+    session, interpreter = Session(), notebook.repl.interpreter
+    assert isinstance(interpreter, Borrower)
+    session._interpreter = interpreter
     try:
-        yield
+        yield session
     except TypeError as failure:
         raise XetalError("type-mismatch", f"`{name}` cannot be passed: {failure}") from None
+    except XetalError as error:
+        if error.code == "bad-binding":
+            error._hint = f"give it another name, as in `-i X={name}`"
+        raise

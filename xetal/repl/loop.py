@@ -1,38 +1,31 @@
 """Reads inputs from a pipe or a terminal, until there are no more."""
 
-import re
+import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
 from xetal import __version__
-from xetal.interactive.commands import COMMAND_LINE, Repl, code_start
+from xetal.interactive.commands import Repl
+from xetal.interactive.inputs import inputs_of, parts_of
+from xetal.interactive.screen import Screen
 from xetal.interpreter import Interpreter
+from xetal.repl import plain_prompt
 from xetal.repl.interrupts import hold_interrupts, interruptible
 from xetal.runtime.errors import XetalError
 from xetal.runtime.files import reporting
-from xetal.runtime.report import complain
-from xetal.syntax.drawing import is_unfinished, tolerant_ascii
+from xetal.runtime.report import complain, is_dumb, is_terminal, tell
 
-_DOC_LINES = re.compile(r"(?:[ \t]*##(?!#).*(?:\n|\Z))+")
+_TYPING = "Type ASCII: r_ev 1 2 3, x := 5, u:d_ouble := { 2 * _r }. A line is read from the right."
+_KEYS = "Tab completes, Up and Ctrl-R recall, Ctrl-C stops a computation, and Ctrl-D leaves."
 
 
 def run_repl(interpreter: Interpreter, file: Path | None = None) -> None:
     """`file` is run first."""
     repl = Repl(interpreter)
-    inputs: Iterator[str]
-    if sys.stdin and sys.stdin.isatty():
-        from xetal.repl.terminal import Terminal
-
-        hold_interrupts()
-        terminal = Terminal(repl, needs_more)
-        repl.ask = terminal.ask
-        repl.note(f"xetal {__version__}. Type )help for help; Ctrl-D leaves.")
-        inputs = (part for text in terminal.inputs() for part in _pasted_inputs(text))
-    else:
-        inputs = _inputs(_piped_lines())
+    inputs = _typed_inputs(repl) if is_terminal(sys.stdin) else inputs_of(_piped_lines())
     if file:
         _carry_out(repl, partial(repl.workspace.load, file, repl.show))
     for text in inputs:
@@ -41,50 +34,36 @@ def run_repl(interpreter: Interpreter, file: Path | None = None) -> None:
             break
 
 
-def needs_more(text: str) -> bool:
-    """Whether a bracket is open, or `##` lines still wait for the definition they describe."""
-    return _is_doc(text) or is_unfinished(text[code_start(text) :])
+def _typed_inputs(repl: Repl) -> Iterator[str]:
+    hold_interrupts()
+    if is_dumb():
+        texts, ask, tips = plain_prompt.inputs(), plain_prompt.ask, _TYPING
+    else:
+        from xetal.repl.terminal import Terminal
+
+        terminal = Terminal(repl)
+        texts, ask, tips = terminal.inputs(), terminal.ask, f"{_TYPING}\n{_KEYS}"
+    size = shutil.get_terminal_size if is_terminal(sys.stdout) else None
+    repl.screen = Screen(has_user=True, size=size, ask=ask, tips=tips)
+    repl.note(f"xetal {__version__}. Type )help for help; Ctrl-D leaves.")
+    return (part for text in texts for _, part in parts_of(text))
 
 
 def _carry_out(repl: Repl, action: Callable[[], None]) -> None:
     try:
-        with interruptible() if repl.ask else nullcontext():
+        with interruptible() if repl.screen.has_user else nullcontext(), repl.noting_changes():
             action()
     except XetalError as error:
         complain(error)
     except KeyboardInterrupt:
-        if not repl.ask:
+        if not repl.screen.has_user:
             raise
-        print(file=sys.stderr)  # the terminal has echoed ^C
+        tell("")  # the terminal has echoed ^C
         complain(XetalError("interrupted", "stopped; your names are as they were"))
     sys.stdout.flush()
 
 
-def _is_doc(text: str) -> bool:
-    return bool(_DOC_LINES.fullmatch(tolerant_ascii(text))) and not text.endswith("\n")
-
-
 def _piped_lines() -> Iterator[str]:
     with reporting("read", "the standard input"):
-        for line in sys.stdin or ():
+        for line in sys.stdin:
             yield line.removesuffix("\n")
-
-
-def _inputs(lines: Iterable[str]) -> Iterator[str]:
-    """The lines, joined where one needs more."""
-    text = ""
-    for line in lines:
-        if _is_doc(text) and COMMAND_LINE.match(line):
-            text = ""
-        text = f"{text}\n{line}" if text else line
-        if not needs_more(text):
-            yield text
-            text = ""
-    if text:
-        yield text
-
-
-def _pasted_inputs(text: str) -> list[str]:
-    """A pasted program is one input, as a file is, unless there are commands among its lines."""
-    parts = list(_inputs(text.split("\n")))
-    return parts if any(map(COMMAND_LINE.match, parts)) else [text]

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from prompt_toolkit import PromptSession
@@ -15,15 +15,14 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth, create_output
 
 from xetal.interactive.commands import COMMAND_LINE, COMMANDS, Repl
-from xetal.interactive.completion import completions
+from xetal.interactive.inputs import needs_more
+from xetal.repl import CONTINUATION, PROMPT
 from xetal.repl.input_line import Decorator
 from xetal.syntax.drawing import tolerant_ascii
 
-PROMPT, CONTINUATION = "xetal> ", "   ... "
-
 
 class Terminal:
-    def __init__(self, repl: Repl, needs_more: Callable[[str], bool]) -> None:
+    def __init__(self, repl: Repl) -> None:
         self._session: PromptSession[str] = PromptSession(
             PROMPT,
             prompt_continuation=lambda width, line, wraps: "" if wraps else CONTINUATION,
@@ -31,7 +30,7 @@ class Terminal:
             completer=_Completer(repl),
             complete_while_typing=False,
             input_processors=[Decorator(lambda: repl.decorated)],
-            key_bindings=_key_bindings(needs_more),
+            key_bindings=_key_bindings(),
             color_depth=ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None,
             # In `xetal | tee log`, the prompt belongs on the screen and not in the log.
             output=None if sys.stdout.isatty() else create_output(always_prefer_tty=True),
@@ -46,14 +45,14 @@ class Terminal:
             except EOFError:
                 return
 
-    def ask(self, question: str) -> bool:
+    def ask(self, question: str) -> str:
         asking: PromptSession[str] = PromptSession(output=self._session.output)
         with suppress(EOFError, KeyboardInterrupt):
-            return asking.prompt(f"{question} [y/N] ").strip().lower() in ("y", "yes")
-        return False
+            return asking.prompt(question)
+        return ""
 
 
-def _key_bindings(needs_more: Callable[[str], bool]) -> KeyBindings:
+def _key_bindings() -> KeyBindings:
     bindings = KeyBindings()
 
     @bindings.add("enter", filter=~is_searching)
@@ -87,18 +86,11 @@ class _Completer(Completer):
     ) -> Iterable[Completion]:
         text = document.text_before_cursor
         line = COMMAND_LINE.match(text)
-        if line and line.end("name") == len(text):
-            start = line.start("name")
-            found = [
-                (it, COMMANDS[it].run.__doc__ or "")
-                for it in COMMANDS
-                if it.startswith(line["name"])
-            ]
-        elif line and line["name"] in COMMANDS and COMMANDS[line["name"]].takes == "FILE":
+        command = COMMANDS.get(line["name"]) if line and line.end("name") < len(text) else None
+        if line and command and command.takes == "FILE":
             paths = PathCompleter(expanduser=True)
             return paths.get_completions(Document(line["argument"]), complete_event)
-        else:
-            start, found = completions(self._repl.interpreter, text, len(text))
+        start, found = self._repl.completions(text)
         return [Completion(name, start - len(text), display_meta=about) for name, about in found]
 
 
