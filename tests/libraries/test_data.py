@@ -175,6 +175,35 @@ def test_a_doubtful_csv_file_is_refused(data, content, wanted):
     assert refusal(data, "r_eadCsv", content).startswith(f"bad-data: f, {wanted}")
 
 
+@pytest.mark.parametrize(
+    "content, wanted",
+    [
+        ("height; cm\n170\n182\n", "whose cells hold semicolons, add a first line `sep=,`"),
+        ("kg\n1,5\n2\n", "whose cells hold commas, add a first line `sep=;`"),
+        ("x y\n1 2\n30 4\n", "row 1, column 1: spaces seem to separate the cells"),
+        ("1,5  2\n3  4\n", "row 1, column 1: spaces seem to separate the cells"),
+    ],
+)
+def test_a_refusal_names_the_separator_that_misled(xetal, content, wanted):
+    assert wanted in xetal("-e", IMPORT + 'd:r_eadCsv "f"', files={"f": content}).err
+
+
+def test_a_row_of_only_separators_is_left_out_with_a_warning(xetal):
+    program = IMPORT + '(_, M) := d:r_eadCsv "f"; M'
+    status, out, err = xetal("-e", program, files={"f": "a,b\n4,1\n,\n6,2\n"})
+    assert (status, out) == (0, "4.0 1.0\n6.0 2.0\n")
+    assert "warning[doubtful-data]: f, row 3: a row of only separators is left out" in err
+
+
+def test_a_formula_is_written_as_it_is_with_one_warning(data, capsys):
+    data["d:w_riteCsvTexts"](["-1.5", "-", "a=b"], "a.csv")
+    assert capsys.readouterr().err == ""
+    data["d:w_riteCsvTexts"](["-1", "=1+1", "@SUM(A1)"], "a.csv")
+    assert Path("a.csv").read_text() == "-1\n=1+1\n@SUM(A1)\n"
+    [warning] = [line for line in capsys.readouterr().err.splitlines() if "warning[" in line]
+    assert "a.csv, row 2, column 1: a spreadsheet would run '=1+1' as a formula" in warning
+
+
 def test_other_encodings_are_refused(data):
     assert "not UTF-8" in refusal(data, "r_eadCsv", "x\n1\n".encode("utf-16"))
 

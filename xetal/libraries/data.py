@@ -113,7 +113,7 @@ def numeric(t: Value) -> tuple[Array, Array]:
     3.0 4.5
     """
     source = _table("n_umeric", t)
-    found = [column for column in source.columns if column.numbers is not None]
+    found = source.numeric()
     return _boxed([column.name for column in found]), source.matrix(found)
 
 

@@ -1,8 +1,7 @@
-"""Data's files of separated text, and the Table.
+"""Data's files of separated text, and the type Table.
 
-rows -> sheet -> numbers     the one reader: lines into cells, cells into columns of numbers
-separators                   which character separates the cells
-matrices                     `r_eadCsv` and `r_eadCsvTexts`, for files that are one matrix
-layout, reading, table       `r_eadTable`: where the table is in its file, and what it becomes
-writing                      CSV that these readers give back unchanged
+There is one reader: `separators` finds what cuts the lines, `rows` cuts them, `sheet` gathers the
+cells into columns, and `numbers` and `decimals` convert those. On top of it, `matrices` reads a
+file that is one matrix, and `layout` and `reading` make a `table` of any other. `writing` makes
+files that read back the same, and `dicts` converts for Python.
 """

@@ -1,7 +1,6 @@
 """A file that is one matrix, of texts or of numbers. What could mean two things is refused."""
 
 import re
-from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ from xetal.libraries.tables.rows import File, Row, fault, open_file, quoted
 from xetal.libraries.tables.separators import seems_spaced, with_separator
 from xetal.libraries.tables.sheet import (
     Sheet,
+    cell_at,
     cells_of,
     gather,
     uneven,
@@ -37,38 +37,37 @@ def read_numbers(path: Path) -> tuple[list[str], Array]:
     """The names, if the first row has any, and the matrix."""
     file = with_separator(open_file(path))
     try:
-        number, _, cells = first = _first_row(file)
-        names = [cell.strip() for cell in cells] if any(map(_is_word, cells)) else []
+        first = _first_row(file)
+        names = [cell.strip() for cell in first.cells] if any(map(_is_word, first.cells)) else []
         sheet = _sheet(file, first, named=bool(names))
         if names:  # without them, a margin could be a column of missing numbers
             names, sheet = without_margins(names, sheet)
-            _check_names(names, sheet._replace(rows=[number]))
+            _check_names(names, sheet._replace(rows=[first.number]))
         return names, _matrix(sheet, file.separator)
     except XetalError:
         if not seems_spaced(file):
             raise
         cause = "spaces seem to separate the cells, and `r_eadCsv` takes commas, semicolons or tabs"
         hint = "`r_eadTable` reads cells that are separated by spaces"
-        raise fault(path, _first_row(file)[0], 1, cause, hint) from None
+        raise fault(path, _first_row(file).number, 1, cause, hint) from None
 
 
 def _first_row(file: File) -> Row:
-    return next((row for row in file.rows() if row[2]), (0, 0, []))
+    return next(file.filled_rows(), Row(0, 0, "", []))
 
 
 def _sheet(file: File, first: Row, named: bool) -> Sheet:
-    start, _, model = first
+    start, model = first.number, first.cells
     dropped = []
 
     def mend(row: Row) -> list[str]:
-        if row[2]:
+        if row.cells:
             hint = "remove any title or note, and quote a cell that holds a separator"
             raise uneven(file, row, len(model), start, hint)
-        dropped.append(row[0])
+        dropped.append(row.number)
         return []
 
-    rows = dropwhile(lambda row: named and row[0] <= start, file.rows())
-    sheet = gather(file, rows, len(model), mend)
+    sheet = gather(file, start + 1 if named else 1, len(model), mend)
     remark = "a row of only separators is left out"
     warn_of_rows(file.path, dropped, remark, "`r_eadTable` reads it as a row of missing cells")
     return sheet
@@ -105,10 +104,10 @@ def _matrix(sheet: Sheet, separator: str) -> Array:
 
 
 def _not_a_number(sheet: Sheet, row: int, column: int) -> XetalError:
-    cell = cells_of(sheet.columns[column])[row]
+    cell = cell_at(sheet.columns[column], row)
     if not cell.strip():
         hint = "`r_eadTable` reads an empty cell as a missing number, NaN"
         return sheet.fault(row, column, "this cell is empty", hint)
     hint = "numbers look like -1.5 or 2e3; `r_eadTable` reads a file with texts and gaps"
-    hint = numbers.ONE_MARK if numbers.is_grouped(cell) else hint
+    hint = numbers.advice_on(cell) or hint
     return sheet.fault(row, column, f"{quoted(cell)} is not a number", hint)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 
-from xetal.libraries.tables.rows import quoted
-from xetal.libraries.tables.sheet import cells_of
+from xetal.libraries.tables.decimals import short_decimals
+from xetal.libraries.tables.rows import quoted, stretches
+from xetal.libraries.tables.sheet import END, cells_of
 from xetal.primitives.text import NUMBER
 from xetal.runtime.values import FLOAT, Array
 
@@ -19,6 +21,7 @@ ONE_MARK = "use one decimal mark throughout the file, and no digit grouping"
 UNGROUPED = "save the file with commas between cells, decimal points and no digit grouping"
 
 _IS_NUMBER = re.compile(NUMBER).fullmatch
+_IS_GROUPED = re.compile(r"\s*[-+]?\d{1,3}([\s.,']\d{3})+([.,]\d+)?\s*").fullmatch
 _MAY_GROUP = re.compile(r"\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*").fullmatch
 
 
@@ -31,17 +34,43 @@ def is_gap(cell: str) -> bool:
     return cell.strip().lower() in GAPS
 
 
-def is_grouped(cell: str) -> bool:
-    """Whether a cell that is not a number would be one without its points, commas and spaces."""
-    return bool(_IS_NUMBER(re.sub(r"[\s.,']", "", cell)))
+def are_mostly_numbers(cells: list[str]) -> bool:
+    """Whether a reader would take most of the filled cells for numbers."""
+    filled = [cell for cell in cells if not is_gap(cell)]
+    return 2 * sum(is_number(cell) or bool(_IS_GROUPED(cell)) for cell in filled) > len(filled)
+
+
+def advice_on(cell: str) -> str | None:
+    """For a cell that only looks like a number."""
+    if _IS_NUMBER(re.sub(r"[\s.,']", "", cell)):
+        return ONE_MARK
+    if is_number(normalize("NFKC", cell).replace("−", "-").replace("–", "-")):
+        return "write its digits and its sign in ASCII"
+    return None
 
 
 def leading_numbers(column: str, mark: str, gaps: Mapping[str, str]) -> Array:
     """A number for each cell, up to the first that is neither a number nor one of the gaps."""
-    cells = cells_of(column.replace(mark, "."))
-    if column.isascii() and "_" not in column:
-        with suppress(ValueError):  # here Python reads just what the language does
-            return np.fromiter(map(float, map(gaps.get, cells, cells)), FLOAT, len(cells))
+    found = [np.empty(0, FLOAT)]
+    for stretch in stretches(column, END):
+        stretch = stretch.replace(mark, ".")
+        numbers = short_decimals(stretch)
+        left = np.flatnonzero(np.isnan(numbers))
+        cells = cells_of(stretch) if len(left) else []
+        cells = cells if len(left) == len(cells) else [cells[at] for at in left.tolist()]
+        others = _one_by_one(cells, gaps)
+        numbers[left[: len(others)]] = others
+        if len(others) < len(left):
+            return np.concatenate([*found, numbers[: left[len(others)]]])
+        found.append(numbers)
+    return np.concatenate(found)
+
+
+def _one_by_one(cells: list[str], gaps: Mapping[str, str]) -> Array:
+    if (text := "".join(cells)).isascii() and "_" not in text:
+        for spelled in (cells, map(gaps.get, cells, cells)):
+            with suppress(ValueError):  # here Python reads just what the language does
+                return np.fromiter(map(float, spelled), FLOAT, len(cells))
     numbers = []
     for cell in map(str.strip, cells):
         if not _IS_NUMBER(cell := gaps.get(cell.lower(), cell)):

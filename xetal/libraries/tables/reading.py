@@ -1,35 +1,41 @@
 """A file as a Table: its rows evened out, its columns named, and each of numbers or of texts."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
 from functools import partial
-from itertools import dropwhile
+from itertools import takewhile
 from pathlib import Path
 
 from xetal.libraries.tables import numbers
-from xetal.libraries.tables.layout import Layout, find, is_comment
-from xetal.libraries.tables.rows import SPACES, Row, quoted
+from xetal.libraries.tables.layout import Layout, find
+from xetal.libraries.tables.rows import SPACES, Row, is_comment, quoted
 from xetal.libraries.tables.sheet import (
+    END,
     Sheet,
+    cell_at,
     cells_of,
     gather,
     uneven,
     warn_of_rows,
     without_margins,
 )
-from xetal.libraries.tables.table import Column, Remark, Table
+from xetal.libraries.tables.table import AS_TEXTS, Column, Remark, Table
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import Array
 
-_AS_TEXTS = "`t_exts` gives the cells as they were written, and `l_abels` numbers the distinct ones"
+_GLANCE = 1000  # characters of a column that show what it looks like
+_ENDS_IN_TOTAL = re.compile(rf"(?i){END}(grand )?totals?:? *{END}\Z").search
 
 
 def read_table(path: Path, skip: int = 0, named: bool | None = None) -> Table:
     layout = find(path, skip, named)
     names, sheet = without_margins(layout.names, _sheet(layout))
+    _warn_of_totals(sheet)
+    separator = layout.file.separator
+    del layout  # and with it the text, to make room for the numbers
     found = [numbers.leading_numbers(column, ",", numbers.GAPS) for column in sheet.columns]
     whole = [sheet.columns[at] for at, it in enumerate(found) if len(it) == len(sheet.rows)]
-    mark, is_doubtful = numbers.decimal_mark(whole, layout.file.separator)
+    mark, is_doubtful = numbers.decimal_mark(whole, separator)
     columns = [
         _column(sheet, at, name, found[at], mark, is_doubtful)
         for at, name in enumerate(_distinct(names))
@@ -40,49 +46,53 @@ def read_table(path: Path, skip: int = 0, named: bool | None = None) -> Table:
 def _sheet(layout: Layout) -> Sheet:
     file, width = layout.file, len(layout.names)
     short: list[Row] = []
+    blank: set[int] = set()
 
     def refusal(row: Row) -> XetalError:
         hint = "give every row all its cells, remove any note, and quote a cell with a separator"
-        if len(row[2]) > width:
-            skip = f"`r_eadTableAs` can skip the lines above it, of which there are {row[1]}"
+        if len(row.cells) > width:
+            skip = (
+                f"`r_eadTableAs` can skip the lines above it, of which there are {row.lines_above}"
+            )
             hint = f"quote a cell that holds a separator. If the table only starts here, {skip}"
         return uneven(file, row, width, layout.model, hint)
 
     def mend(row: Row) -> list[str]:
-        _, line, cells = row
-        if is_comment(file.lines[line]):
+        cells = row.cells
+        if is_comment(row.text):
             return []
         if any(map(str.strip, cells[width:])):
             raise refusal(row)
-        if 0 < len(cells) < width:
+        if not cells:
+            blank.add(row.number)
+        elif len(cells) < width:
             if len(cells) == 1 or file.separator == SPACES:  # a note, or a gap that has no place
                 raise refusal(row)
             short.append(row)
         return cells[:width] + [""] * (width - len(cells))
 
-    sheet = gather(file, _inner_rows(layout), width, mend)
+    sheet = gather(file, layout.start, width, mend)
     if len(short) == 1:  # some writers leave off every last gap, but once is more likely damage
         raise refusal(short[0])
     remark = f"a row with fewer than {width} cells is filled with missing ones on the right"
     hint = "if a separator was lost further left, its cells are now in the wrong columns"
-    warn_of_rows(file.path, [row[0] for row in short], remark, hint)
-    return sheet
+    warn_of_rows(file.path, [row.number for row in short], remark, hint)
+    return _without_blank_end(sheet, blank)
 
 
-def _inner_rows(layout: Layout) -> Iterator[Row]:
-    """The rows of data, without those of only separators that spreadsheets save below them."""
-    held: list[Row] = []
-    for row in dropwhile(lambda row: row[0] < layout.start, layout.file.rows()):
-        if not row[2]:
-            held.append(row)
-            continue
-        if held:
-            yield from held
-            held.clear()
-        yield row
+def _without_blank_end(sheet: Sheet, blank: set[int]) -> Sheet:
+    """Without the rows of only separators that spreadsheets save below a table."""
+    last = list(takewhile(blank.__contains__, reversed(sheet.rows)))
     remark = "a row of only separators below the table is left out"
     hint = 'for a last row of missing cells, write "" in one of them'
-    warn_of_rows(layout.file.path, [row[0] for row in held], remark, hint)
+    warn_of_rows(sheet.path, last[::-1], remark, hint)
+    return sheet.without_last(len(last))
+
+
+def _warn_of_totals(sheet: Sheet) -> None:
+    if sheet.rows and _ENDS_IN_TOTAL(END + sheet.columns[0][-40:]):
+        remark = "the last row looks like totals, and is read as data"
+        warn_of_rows(sheet.path, sheet.rows[-1:], remark, "`-1 d_rop` takes it off a column")
 
 
 def _distinct(names: list[str]) -> list[str]:
@@ -107,11 +117,12 @@ def _column(sheet: Sheet, at: int, name: str, found: Array, mark: str, is_doubtf
 
     def of_texts(row: int, cause: str, hint: str) -> Column:
         message = sheet.fault(row, at, f"{cause}, so {quoted(name)} is a column of texts").message
-        return Column(name, texts, None, Remark(message, hint))
+        is_surprising = numbers.are_mostly_numbers(cells_of(text[:_GLANCE]))
+        return Column(name, texts, None, Remark(message, hint, is_surprising))
 
     if len(found) < len(sheet.rows):
-        cell = texts()[len(found)]
-        hint = numbers.ONE_MARK if numbers.is_grouped(cell) else _AS_TEXTS
+        cell = cell_at(text, len(found))
+        hint = numbers.advice_on(cell) or AS_TEXTS
         return of_texts(len(found), f"{quoted(cell)} is not a number", hint)
     if mark == "." and "," in text:
         row, cell = numbers.first_with(",", text)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from xetal.libraries.tables.numbers import is_number
-from xetal.libraries.tables.rows import SEPARATORS, SPACES, File, fault
+from xetal.libraries.tables.rows import SEPARATORS, SPACES, File, fault, is_comment
 
 _IS_NUMERIC = re.compile(r"[-+\d.,eE\s]+").fullmatch
 
@@ -12,26 +12,26 @@ _IS_NUMERIC = re.compile(r"[-+\d.,eE\s]+").fullmatch
 def with_separator(file: File, or_spaces: bool = False) -> File:
     if file.separator:
         return file
-    cuts = {separator: _cut(file, separator) for separator in SEPARATORS}
-    fits = {separator: _fit(rows) for separator, rows in cuts.items()}
+    fits = {separator: _fit(_cut(file, separator)) for separator in SEPARATORS}
     best, second, _ = sorted(fits, key=fits.__getitem__, reverse=True)
-    if or_spaces and _spaces_do_better(_cut(file, SPACES), cuts[best]):
-        return file._replace(separator=SPACES)
     file = file._replace(separator=best)
+    if or_spaces and seems_spaced(file):
+        return file._replace(separator=SPACES)
     if fits[best] and fits[best] == fits[second]:
         cause = f"either {SEPARATORS[best]} or {SEPARATORS[second]} could separate the cells"
         hint = "say which in a first line of its own, such as `sep=;`"
-        raise fault(file.path, file.sample()[0][0], 1, cause, hint)
+        raise fault(file.path, file.sample()[0].number, 1, cause, hint)
     return file
 
 
 def seems_spaced(file: File) -> bool:
     """Whether spaces would have been the better separator."""
-    return _spaces_do_better(_cut(file, SPACES), _cut(file, file.separator))
+    uncommented = [row.cells for row in file.sample() if not is_comment(row.text)]
+    return _spaces_do_better(_cut(file, SPACES), uncommented)
 
 
 def _cut(file: File, separator: str) -> list[list[str]]:
-    return [cells for _, _, cells in file._replace(separator=separator).sample()]
+    return [row.cells for row in file._replace(separator=separator).sample()]
 
 
 def _fit(rows: list[list[str]]) -> tuple[int, ...]:

@@ -5,7 +5,9 @@ none in it. That takes a tenth of the memory of a list, and one search covers al
 """
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections import deque
+from collections.abc import Callable, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +15,7 @@ from xetal.libraries.tables.rows import SEPARATORS, SPACES, File, Row, fault
 from xetal.runtime.errors import XetalError
 from xetal.runtime.warning import warn
 
-_END = "\r"
-_BLOCK = 512  # rows that are packed at a time, while their cells are still in the cache
+END = "\r"
 
 
 class Sheet(NamedTuple):
@@ -23,36 +24,54 @@ class Sheet(NamedTuple):
     rows: Sequence[int]  # the number of each in the file
     first_column: int = 1
 
+    def without_last(self, count: int) -> "Sheet":
+        """Without its last rows, whose cells must all be empty."""
+        columns = [column.removesuffix(END * count) for column in self.columns]
+        return self._replace(columns=columns, rows=self.rows[: len(self.rows) - count])
+
     def fault(self, row: int, column: int, cause: str, hint: str | None = None) -> XetalError:
         return fault(self.path, self.rows[row], self.first_column + column, cause, hint)
 
 
 def cells_of(column: str) -> list[str]:
-    cells = column.split(_END)
+    cells = column.split(END)
     cells.pop()
     return cells
 
 
-def gather(file: File, rows: Iterable[Row], width: int, mend: Callable[[Row], list[str]]) -> Sheet:
-    """`mend` takes a row of another width, and gives its cells or none to leave it out."""
-    pieces: list[list[str]] = [[] for _ in range(width)]
+def cell_at(column: str, index: int) -> str:
+    return column.split(END, index + 1)[index]
+
+
+def gather(file: File, start: int, width: int, mend: Callable[[Row], list[str]]) -> Sheet:
+    """The rows from the one numbered `start`.
+
+    `mend` takes a row of another width, and gives its cells, or none to leave it out.
+    """
+    pieces = deque[list[str]]([] for _ in range(width))
     numbers = array("q")
-    block: list[str] = []
+    for block in file.blocks():
+        if block.number >= start and _are_regular(rows := block.cells, width):
+            numbers.extend(range(block.number, block.number + len(rows)))
+        else:
+            rows = []
+            for row in block.rows():
+                if row.number < start:
+                    continue
+                if cells := row.cells if len(row.cells) == width else mend(row):
+                    numbers.append(row.number)
+                    rows.append(cells)
+        for piece, column in zip(pieces, zip(*rows, strict=True), strict=False):
+            piece.append(END.join(column))
+    # Each column's pieces are let go as they are joined, so that their memory serves the next.
+    return Sheet(file.path, [END.join([*pieces.popleft(), ""]) for _ in range(width)], numbers)
 
-    def pack() -> None:
-        for column, piece in enumerate(pieces if block else ()):
-            piece.append(_END.join(block[column::width]) + _END)
-        block.clear()
 
-    for row in rows:
-        number, _, cells = row
-        if (len(cells) == width and cells) or (cells := mend(row)):
-            block += cells
-            numbers.append(number)
-            if not len(numbers) % _BLOCK:
-                pack()
-    pack()
-    return Sheet(file.path, list(map("".join, pieces)), numbers)
+def _are_regular(rows: list[list[str]], width: int) -> bool:
+    """Whether all have this width and none is blank, which the first column most often shows."""
+    if not width or set(map(len, rows)) != {width}:
+        return False
+    return any(all(map(str.strip, map(part, rows))) for part in (itemgetter(0), "".join))
 
 
 def without_margins(names: list[str], sheet: Sheet) -> tuple[list[str], Sheet]:
@@ -64,15 +83,14 @@ def without_margins(names: list[str], sheet: Sheet) -> tuple[list[str], Sheet]:
 
 def uneven(file: File, row: Row, width: int, model: int, hint: str) -> XetalError:
     """The refusal of a row that is not as wide as the row numbered `model`."""
-    number, _, cells = row
-    cause = f"the number of cells is {len(cells)} here but {width} in row {model}"
+    cause = f"the number of cells is {len(row.cells)} here but {width} in row {model}"
     if file.separator == SPACES:
         cause += ", counting spaces as separators"
-    if min(len(cells), width) == 1:
+    if min(len(row.cells), width) == 1:
         other = ";" if file.separator == "," else ","
         marks = SEPARATORS.get(file.separator, "separators")
         hint += f". If this is one column, whose cells hold {marks}, add a first line `sep={other}`"
-    return fault(file.path, number, min(len(cells), width) + 1, cause, hint)
+    return fault(file.path, row.number, min(len(row.cells), width) + 1, cause, hint)
 
 
 def warn_of_rows(path: Path, rows: Sequence[int], remark: str, hint: str) -> None:

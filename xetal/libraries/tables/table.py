@@ -14,6 +14,8 @@ from xetal.runtime.values import FLOAT, Array, checked_shape
 from xetal.runtime.warning import warn
 from xetal.runtime.width import pad, width
 
+AS_TEXTS = "`t_exts` gives the cells as they were written, and `l_abels` numbers the distinct ones"
+
 # How much of a table is printed.
 _ROWS, _COLUMNS, _CELL, _LINE = 5, 60, 24, 80
 
@@ -21,6 +23,7 @@ _ROWS, _COLUMNS, _CELL, _LINE = 5, 60, 24, 80
 class Remark(NamedTuple):
     message: str
     hint: str
+    is_surprising: bool = False  # it is a column of texts, though it looks like one of numbers
 
 
 class Column(NamedTuple):
@@ -31,10 +34,10 @@ class Column(NamedTuple):
 
     def floats(self) -> Array:
         if self.numbers is None:
-            message, hint = self.remark or (f"{quoted(self.name)} is a column of texts", None)
-            raise XetalError("bad-data", message, hint=hint)
+            remark = self.remark or Remark(f"{quoted(self.name)} is a column of texts", AS_TEXTS)
+            raise XetalError("bad-data", remark.message, hint=remark.hint)
         if self.remark:
-            warn("doubtful-data", *self.remark)
+            warn("doubtful-data", self.remark.message, self.remark.hint)
         return self.numbers
 
 
@@ -55,6 +58,13 @@ class Table:
         message = f"the table has no column {quoted(name)}"
         message += f"; the nearest are {listed}" if listed else ""
         raise XetalError("bad-data", message, hint="`n_ames` gives all the names")
+
+    def numeric(self) -> list[Column]:
+        """The columns of numbers. One that a few cells keep out does not go unnoticed."""
+        for _, _, numbers, remark in self.columns:
+            if numbers is None and remark and remark.is_surprising:
+                warn("doubtful-data", f"{remark.message}, and is left out", remark.hint)
+        return [column for column in self.columns if column.numbers is not None]
 
     def matrix(self, columns: list[Column]) -> Array:
         shape = checked_shape((self.rows, len(columns)))
