@@ -97,6 +97,20 @@ def test_every_export_is_explained_and_shown(name):
         assert any(example.output for example in export.examples), export.name
 
 
+@pytest.mark.parametrize(
+    ("name", "heading", "library"),
+    [
+        ("s_olve", "s_olve : Num a => a -> a -> Float", "Matrix"),
+        ("k:c_ases<", "c_ases< : macro", "Check"),
+        ("w_hen<", "w_hen< : macro", "Macros"),
+        ("RED", "RED : Color", "Terminal"),
+    ],
+)
+def test_help_finds_an_export_without_its_library(xetal, name, heading, library):
+    first, *_, last = xetal("doc", name).out.splitlines()
+    assert (first, last) == (heading, f"  From the library {library}.")
+
+
 ACTIVATIONS = "r_elu s_elu t_anh s_ilu g_elu g_eluErf m_ish h_ardSigmoid h_ardSwish".split()
 WITH_SETTING = "l_eaky p_relu e_lu s_wish".split()
 

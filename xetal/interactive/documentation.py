@@ -106,7 +106,7 @@ def library_entries(name: str) -> list[Entry]:
         paths = find_library(name, Path())
         blocks = [b for p in paths if p.suffix != ".py" for b in doc_blocks(read_source(p))]
     exports = interpreter.scope.imports["x:"].exports or {}
-    if paths[0].suffix == ".py":
+    if name in libraries.IN_PYTHON and paths[0].suffix == ".py":
         about = cleandoc(libraries.python_module(name).__doc__ or "")
     else:
         about = next((block.doc for block in blocks[:1] if block.name == str(paths[0])), "")
@@ -119,12 +119,7 @@ def description(name: str, interpreter: Interpreter | None = None) -> str | None
     name = tolerant_ascii(name.strip())
     entries = _in_sight(name, interpreter) or (library_entries(name) if _is_library(name) else [])
     if not entries and name:
-        entries = [
-            entry._replace(doc=f"{entry.doc}\n\nFrom the library {library}.")
-            for library, (_, *exports) in _bundled_entries().items()
-            for entry in exports
-            if entry.name == name.rpartition(":")[2]
-        ]
+        entries = _exports_named(name.rpartition(":")[2])
     return printable("\n\n".join(map(str, entries))) or None
 
 
@@ -153,8 +148,29 @@ def _in_sight(name: str, interpreter: Interpreter | None) -> list[Entry]:
     return [entry] if entry else []
 
 
+def _exports_named(name: str) -> list[Entry]:
+    return [
+        entry._replace(doc=f"{entry.doc}\n\nFrom the library {library}.")
+        for library, (_, *exports) in _bundled_entries().items()
+        if any(export.name == name for export in exports)
+        for entry in library_entries(library)[1:]
+        if entry.name == name
+    ]
+
+
 def _bundled_entries() -> dict[str, list[Entry]]:
-    return {name: library_entries(name) for name in libraries.names()}
+    """The help of every bundled library, from comments alone: inferring all the types is slow."""
+    return {
+        name: library_entries(name) if name in libraries.IN_PYTHON else _commented_entries(name)
+        for name in libraries.names()
+    }
+
+
+def _commented_entries(library: str) -> list[Entry]:
+    files = sorted(libraries.FOLDER.glob(f"{library}.xtl*"))
+    about, *blocks = (block for file in files for block in doc_blocks(read_source(file)))
+    exports = [it._replace(name=it.name[2:]) for it in blocks if it.name.startswith(("l:", "m:"))]
+    return [about._replace(name=library), *exports]
 
 
 def _matches(words: str, places: dict[str, list[Entry]]) -> str:

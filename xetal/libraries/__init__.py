@@ -1,4 +1,4 @@
-"""The bundled libraries: NN and Data in Python, the others in X_eTaL."""
+"""The bundled libraries: those of IN_PYTHON in Python, the others in X_eTaL."""
 
 from importlib import import_module
 from pathlib import Path
