@@ -195,7 +195,7 @@ def test_a_table_prints_its_size_kinds_gaps_and_first_rows(xetal):
         "text                         number",
         "1 missing                 1 missing",
         "------------------------  ---------",
-        r"\x1b[1m\nxxxxxxxxxxxx...       1.50",
+        "␛[1m␊xxxxxxxxxxxxxxxx...       1.50",
         "",
         "日本                              2",
         "a                                 3",

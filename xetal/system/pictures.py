@@ -83,14 +83,14 @@ def _frames(name: str, value: Value) -> Array:
     return array.reshape((1,) * (3 - array.ndim) + array.shape)
 
 
-def _limited(count: int) -> None:
+def limit_marks(count: int) -> None:
     if count > MAX_CELLS:
         raise XetalError("too-large", f"a picture has at most {MAX_CELLS} marks, not {count}")
 
 
 def _marked(mask: Array) -> list[list[int]]:
     """The frame of each marked cell, and the y and x of its top left corner."""
-    _limited(int(mask.sum()))
+    limit_marks(int(mask.sum()))
     corners: list[list[int]] = (np.argwhere(mask) * (1, _CELL, _CELL)).tolist()
     return corners
 
@@ -116,7 +116,7 @@ def _grid(cells: Array, marks: list[tuple[int, str]]) -> Array:
     for frame, element in marks:
         frames[frame].append(element)
     height, width = (_CELL * extent for extent in cells.shape[1:])
-    _limited(sum(cells.shape))
+    limit_marks(sum(cells.shape))
     across = "".join(f"M0 {y}H{width}" for y in range(0, height + 1, _CELL))
     down = "".join(f"M{x} 0V{height}" for x in range(0, width + 1, _CELL))
     lines = f'<path d="{across}{down}" stroke="#cbd5e1" stroke-width="1" fill="none"/>'
@@ -183,7 +183,7 @@ def path(value: Value) -> Array:
     if points.ndim > 3 or points.shape[-2:-1] != (2,) or points.shape[-1] < 2 or not points.size:
         message = f"`[]P_ATH` needs shape 2 n or k 2 n (n > 1), not {describe_shape(points.shape)}"
         raise XetalError("shape-mismatch", message)
-    _limited(points.size // 8)
+    limit_marks(points.size // 8)
     xs, ys = points.astype(FLOAT).reshape(-1, *points.shape[-2:]).swapaxes(0, 1)
     width, height = np.ptp(xs), np.ptp(ys)
     zoom = _EXTENT / max(width, height) if width or height else 0.0

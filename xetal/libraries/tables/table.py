@@ -10,6 +10,7 @@ import numpy as np
 from xetal.libraries.tables.numbers import is_gap
 from xetal.libraries.tables.rows import quoted
 from xetal.runtime.errors import XetalError
+from xetal.runtime.report import printable_line
 from xetal.runtime.values import FLOAT, Array, checked_shape
 from xetal.runtime.warning import warn
 from xetal.runtime.width import pad, width
@@ -125,6 +126,6 @@ def _shown(column: Column) -> list[str]:
 
 
 def _legible(cell: str) -> str:
-    """A cell on one short line, with any control character written as its escape."""
-    text = "".join(it if it.isprintable() else repr(it)[1:-1] for it in cell.strip()[: _CELL + 1])
+    """A cell on one short line, with any control character made visible."""
+    text = printable_line(cell.strip()[: _CELL + 1])
     return text if len(text) <= _CELL else text[: _CELL - 3] + "..."

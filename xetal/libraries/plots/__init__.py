@@ -1,0 +1,1 @@
+"""How Plot draws: `text` with characters, and `pictures` with matplotlib on a `canvas`."""
