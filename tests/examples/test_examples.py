@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -12,17 +13,36 @@ EXAMPLES = ROOT / "examples"
 GOLDEN = Path(__file__).with_name("golden")
 
 
+def texts_in(picture):
+    return [it.text for it in ElementTree.parse(picture).iterfind(".//{*}text")]
+
+
 @pytest.mark.parametrize("program", sorted(EXAMPLES.glob("*.xtl")), ids=lambda path: path.name)
 def test_output_is_golden(program, tmp_path, request):
     command = [sys.executable, "-m", "xetal", "--seed", "1", program]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     made = {f"{program.stem}.txt": done.stdout}
-    made |= {picture.name: picture.read_bytes() for picture in tmp_path.glob("*.svg")}
+    for picture in tmp_path.glob("*.svg"):
+        if b'id="figure_1"' in picture.read_bytes():  # matplotlib's bytes change with its version
+            words = [text + "\n" for text in texts_in(picture) if text[0].isalpha()]
+            made[f"{picture.stem}.txt"] = "".join(words).encode()
+        else:
+            made[picture.name] = picture.read_bytes()
     for name, content in made.items():
         if request.config.getoption("--record"):
             (GOLDEN / name).write_bytes(content)
         assert content == (GOLDEN / name).read_bytes()
+
+
+def test_the_manual_s_heat_map_is_the_example_s(xetal, request):
+    xetal(EXAMPLES / "weights.xtl")
+    drawn, kept = Path("weights-1.svg"), ROOT / "docs/attention.svg"
+    if request.config.getoption("--record"):
+        kept.write_bytes(drawn.read_bytes())
+    words_and_weights = 11 + 11 + 11 * 11  # the colour bar's ticks follow them
+    assert texts_in(kept)[:words_and_weights] == texts_in(drawn)[:words_and_weights]
+    assert texts_in(drawn).count("0.87") == 1
 
 
 def test_attention_agrees_with_numpy(xetal):
