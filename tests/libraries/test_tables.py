@@ -1,6 +1,7 @@
 """Data's tables: each file is read rightly, or refused with its place and cause."""
 
 import io
+import os
 import re
 from pathlib import Path
 
@@ -12,7 +13,10 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_array_equal
 
 from xetal import Session, XetalError
+from xetal.interactive.abridging import fitted
 from xetal.libraries.tables.decimals import short_decimals
+from xetal.libraries.tables.dicts import from_dict
+from xetal.runtime.host import Host, running
 
 IMPORT = '"d:" u_se< "Data"\n'
 PETS = {"pet": ["cat", "dog"], "age": [3.0, None], "kg": [4.5, 30.0]}
@@ -209,6 +213,19 @@ def test_a_wide_table_prints_in_bands(data):
     lines = data.eval("f_ormat T").splitlines()
     assert max(map(len, lines)) <= 80
     assert (lines[7].split()[0], lines[-1]) == ("c7", "and 40 more columns")
+
+
+def test_a_table_too_tall_for_the_screen_shows_its_top():
+    table = from_dict({f"c{at}": [at] for at in range(100)})
+    with running(Host()):
+        lines = fitted(table, "Table", os.terminal_size((80, 24))).splitlines()
+    assert lines[:21] == [*str(table).splitlines()[:20], "..."]
+
+
+def test_a_saved_session_still_finds_its_table(xetal):
+    files = {"app/a.xtl": IMPORT + 'd:r_ows (0, 0) d:r_eadTableAs "t.csv"', "app/t.csv": "1\n2\n"}
+    xetal("repl", stdin=")load app/a.xtl\n)save b.xtl\n", files=files)
+    assert xetal("b.xtl").out == "2\n"
 
 
 def test_tables_are_scalars_that_match_by_content(xetal):

@@ -46,7 +46,7 @@ def one_line(value: Value, room: int, digits: int | None = None) -> str:
     if type(value) is float and isfinite(value):
         return repr(round(value, 4) if 0.001 <= abs(value) < 1e9 else float(f"{value:.4g}"))
     if type(value) is not ndarray:
-        return printable(text_of(value).replace("\n", " "))
+        return printable(text_of(value).partition("\n")[0] or " ")
     if is_text(value):
         return printable(literal_of(to_text(value[:room]))) + "..." * (value.size > room)
     if value.ndim > 1 and value.size:
@@ -89,6 +89,8 @@ def _fits(text: str, screen: terminal_size, may_wrap: bool) -> bool:
 
 def _corners(value: Value, screen: terminal_size, digits: int | None) -> str:
     edge = max(1, min(_EDGE_ROWS, (screen.lines - 4) // 2))
+    if type(value) not in (ndarray, tuple, Box) and "\n" in (text := text_of(value)):  # a Table
+        return "\n".join([*text.split("\n")[: max(1, screen.lines - 4)], "..."])
     if type(value) is not ndarray or not value.size:
         return one_line(value, screen.columns - 8, digits)
     if is_text(value):

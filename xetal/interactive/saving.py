@@ -144,6 +144,9 @@ class _Rewriter:
                     library = reading.imports.get(namespace_of(reader))
                     if reader == "[]N_GET" or (library and library.name == "Data"):
                         yield from self._data_edits(path, reading.accepted.program)
+                case Apply(function=Name(text=reader), arguments=[_, Literal(value=str()) as path]):
+                    if reader.endswith(":r_eadTableAs"):
+                        yield from self._data_edits(path, reading.accepted.program)
 
     def _data_edits(self, path: Literal, program: Path | None) -> Iterator[Edit]:
         """Data that was found beside a loaded file has to be found from the saved one."""
