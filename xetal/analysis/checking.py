@@ -1,16 +1,20 @@
 """Takes a file as far as a run would before running it, one statement at a time."""
 
 import os
+from functools import cached_property
 
+from xetal.analysis.findings import Edit
+from xetal.analysis.occurrences import Occurrence, occurrences_in
 from xetal.analysis.recovery import EXCUSED, TolerantChecker, TolerantResolver
 from xetal.analysis.statements import FAULT, bound_by, tolerant_statements, tolerant_tokens
 from xetal.checker.suggestions import with_spelling_hint
-from xetal.checker.symbols import Scope, Unit
+from xetal.checker.symbols import Scope, Symbol, Unit
 from xetal.modules.imports import ImportStatement, take_imports
 from xetal.modules.loader import Loader, kind_from, refuse_fresh_names, require_bindings
 from xetal.modules.macros import Expander
 from xetal.runtime.errors import XetalError, with_place
 from xetal.runtime.source import Source, Span
+from xetal.syntax.drawing import decorate
 from xetal.syntax.parser import parse
 from xetal.syntax.scanner import check_code_strings
 from xetal.syntax.tokens import Token, namespace_of
@@ -35,7 +39,8 @@ class CheckedFile:
 
         self._code = [token for token in self.tokens if token.kind != "COMMENT"]
         self.scope = Scope(kind_from(source, self._code))
-        expanded = self._expand(self._import(tolerant_statements(self._code)))
+        self.parts = tolerant_statements(self._code)  # the tokens of each statement
+        expanded = self._expand(self._import(self.parts))
         if self.scope.kind == "program":
             self.scope.kind = kind_from(source, [token for each in expanded for token in each])
         statements = [node for tokens in expanded for node in self._parse(tokens)]
@@ -53,6 +58,29 @@ class CheckedFile:
         self.failed = set(checker.errors)
         self.untyped = checker.untyped
         self.sound_units = checker.sound(units)
+
+    @cached_property
+    def is_decorated(self) -> bool:
+        """Whether most of the tokens that have two spellings are in the decorated one."""
+        telling = [token for token in self._code if token.kind in (":=", "FUNCTION")]
+        return 2 * sum(not token.span.written().text.isascii() for token in telling) > len(telling)
+
+    @cached_property
+    def occurrences(self) -> list[Occurrence]:
+        return occurrences_in(self.statements)
+
+    @cached_property
+    def places(self) -> dict[object, list[Span]]:
+        """Where each binding and built-in is written, in order."""
+        places: dict[object, list[Span]] = {}
+        for each in sorted(self.occurrences, key=lambda each: each.span.start):
+            places.setdefault(each.meaning, []).append(each.span)
+        return {meaning: list(dict.fromkeys(spans)) for meaning, spans in places.items()}
+
+    def renaming(self, symbol: Symbol, name: str) -> list[Edit]:
+        """The edits that give a binding another name, in the file's spelling."""
+        written = decorate(name) if self.is_decorated else name
+        return [Edit(span.start, span.end, written) for span in self.places[symbol]]
 
     def _import(self, statements: list[list[Token]]) -> list[list[Token]]:
         """Carry out the imports, and give the other statements."""

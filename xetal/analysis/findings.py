@@ -6,6 +6,8 @@ from typing import NamedTuple
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Source, Span
 
+CALLED_FROM = "called from here"
+
 
 class Edit(NamedTuple):
     """Offsets count characters from 0, and the end is exclusive."""
@@ -43,5 +45,5 @@ def finding_of(error: XetalError, source: Source, fix: Sequence[Edit] = ()) -> F
         related.append((fault, "it arises here"))
     if here[-1].line != here[0].line:
         message += f" (called from line {here[-1].line})"
-        related.append((here[-1], "called from here"))
+        related.append((here[-1], CALLED_FROM))
     return Finding(error.code, False, True, message, here[0], error._hint, related, fix)

@@ -59,7 +59,7 @@ def _function_of(node: Node) -> Node | None:
 
 def _macro(file: CheckedFile, offset: int) -> Hover | None:
     for token in file.tokens:
-        if token.kind == "MACRO" and _covers(token.span.written(), offset):
+        if token.kind == "MACRO" and token.span.written().holds(offset):
             entry = builtin_entries().get(token.text)
             if symbol := macro_symbol(file, token.text):
                 entry = entry_of(token.text, symbol)._replace(type="macro")
@@ -78,22 +78,18 @@ def macro_symbol(file: CheckedFile, name: str) -> Symbol | None:
 def _expression(file: CheckedFile, shapes: Shapes, offset: int) -> Hover | None:
     """The innermost expression, if the offset is on one of its own tokens."""
     tokens = [each for each in file.tokens if each.kind not in ("COMMENT", "NEWLINE")]
-    if not any(_covers(token.span.written(), offset) for token in tokens):
+    if not any(token.span.written().holds(offset) for token in tokens):
         return None
     found = None
     for statement in file.statements:
-        if statement not in file.failed and _covers(statement.span.written(), offset):
+        if statement not in file.failed and statement.span.written().holds(offset):
             for node in walk(statement):
                 is_value = node.type and not isinstance(node, Bind | Guard | Name)
-                if is_value and _covers(node.span.written(), offset):
+                if is_value and node.span.written().holds(offset):
                     found = found if isinstance(found, Strand) else node
     if not found:
         return None
     return Hover(found.span.written(), _with_shape(show_type(found.type), shapes.of.get(found)), "")
-
-
-def _covers(span: Span, offset: int) -> bool:
-    return span.start <= offset < span.end
 
 
 def _with_shape(type_: str, shape: PartialShape | None) -> str:

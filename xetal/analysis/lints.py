@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from xetal.analysis.checking import CheckedFile
 from xetal.analysis.findings import Edit
-from xetal.analysis.occurrences import Occurrence, name_of, place_of, renaming
-from xetal.analysis.recovery import every_node
+from xetal.analysis.occurrences import name_of, place_of
 from xetal.checker.notation import parse_signature
 from xetal.checker.symbols import Symbol
 from xetal.checker.types import NUM, Var, is_a, is_condition, resolve, spine
@@ -22,6 +21,7 @@ from xetal.syntax.tree import (
     Name,
     Node,
     Parameter,
+    Pattern,
     Subscript,
     bound_names,
     walk,
@@ -74,19 +74,15 @@ class Lint(NamedTuple):
     fix: Sequence[Edit] = ()
 
 
-def find_lints(file: CheckedFile, occurrences: list[Occurrence]) -> Iterator[Lint]:
+def find_lints(file: CheckedFile) -> Iterator[Lint]:
     """Those that are read off the tree. A statement with an error has none."""
     yield from (Lint(each) for each in file.warnings if each._span and _is_written(each._span))
-    uses: dict[object, list[Occurrence]] = {}
-    for each in occurrences:
-        uses.setdefault(each.meaning, []).append(each)
     statements = [each for each in file.statements if each not in file.failed]
-    bindings = [node for node in walk(*statements) if isinstance(node, Bind)]
-    values = {each.target: each.value for each in bindings if isinstance(each.target, Name)}
+    nodes = list(walk(*statements))
+    yield from _unused_bindings(nodes, file)
+    yield from _int_conditions(nodes)
     for statement in statements:
-        yield from _unused_bindings(statement, uses)
-        yield from _int_conditions(statement, values)
-        yield from _missing_bang(statement, uses)
+        yield from _missing_bang(statement, file)
 
 
 def _is_written(span: Span) -> bool:
@@ -94,9 +90,9 @@ def _is_written(span: Span) -> bool:
     return not span.source.call or span.written() != span.with_calls()[-1].written()
 
 
-def _unused_bindings(statement: Node, uses: dict[object, list[Occurrence]]) -> Iterator[Lint]:
-    read = {node.meaning for node in walk(statement) if isinstance(node, Name)}
-    for node in walk(statement):
+def _unused_bindings(nodes: list[Node], file: CheckedFile) -> Iterator[Lint]:
+    read = {node.meaning for node in nodes if isinstance(node, Name)}
+    for node in nodes:
         if isinstance(node, Lambda):
             owned: list[tuple[Name | Parameter, Symbol, Node]]
             owned = [(parameter, parameter.symbol, node) for parameter in node.parameters]
@@ -107,7 +103,7 @@ def _unused_bindings(statement: Node, uses: dict[object, list[Occurrence]]) -> I
         for binder, symbol, owner in owned:
             is_local = symbol.binder is binder and not symbol.cell and symbol.name[0].isalpha()
             if is_local and symbol not in read and _is_written(owner.span) and place_of(binder):
-                yield _unused(binder, renaming(symbol, "_", uses[symbol]))
+                yield _unused(binder, file.renaming(symbol, "_"))
 
 
 def _unused(binder: Name | Parameter, fix: list[Edit]) -> Lint:
@@ -119,8 +115,9 @@ def _unused(binder: Name | Parameter, fix: list[Edit]) -> Lint:
     )
 
 
-def _int_conditions(statement: Node, values: dict[Name, Node]) -> Iterator[Lint]:
-    for node in walk(statement):
+def _int_conditions(nodes: list[Node]) -> Iterator[Lint]:
+    values = {node.target: node.value for node in nodes if isinstance(node, Bind)}
+    for node in nodes:
         if isinstance(node, Guard) and _is_written(node.condition.span):
             type_ = resolve(node.condition.type)
             is_int = type_.classes & NUM if isinstance(type_, Var) else is_a(type_, "Int")
@@ -130,7 +127,7 @@ def _int_conditions(statement: Node, values: dict[Name, Node]) -> Iterator[Lint]
                 yield Lint(XetalError("int-condition", message, node.condition.span, hint))
 
 
-def _is_comparison(node: Node, values: dict[Name, Node]) -> bool:
+def _is_comparison(node: Node, values: dict[Name | Pattern, Node]) -> bool:
     """Whether a value is a condition, though it may also be used as an Int."""
     match node:
         case Name(meaning=Symbol(binder=Name() as binder)) if binder in values:
@@ -148,15 +145,15 @@ def _is_comparison(node: Node, values: dict[Name, Node]) -> bool:
     return False
 
 
-def _missing_bang(statement: Node, uses: dict[object, list[Occurrence]]) -> Iterator[Lint]:
+def _missing_bang(statement: Node, file: CheckedFile) -> Iterator[Lint]:
     match statement:
         case Bind(target=Name(meaning=Symbol(function=Lambda()) as symbol) as name):
-            called = next(filter(_has_effect, every_node(statement.value)), None)
+            called = next(filter(_has_effect, walk(statement.value)), None)
             is_function = "_" in name.text and not name.text.endswith(("!", "<"))
             if isinstance(called, Name) and is_function and place_of(name):
                 message = f"`{name.text}` calls `{called.text}`, but its name does not end in `!`"
                 has_mark = not (name.text[-1].isalnum() or name.text[-1] == "_")
-                fix = [] if has_mark else renaming(symbol, name.text + "!", uses[symbol])
+                fix = [] if has_mark else file.renaming(symbol, name.text + "!")
                 yield Lint(XetalError("missing-bang", message, name.span), fix)
 
 

@@ -2,11 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from xetal.analysis.findings import Edit
 from xetal.analysis.recovery import every_node
-from xetal.checker.symbols import Symbol
 from xetal.runtime.source import Span
-from xetal.syntax.drawing import decorate, tolerant_ascii
+from xetal.syntax.drawing import tolerant_ascii
 from xetal.syntax.tree import Name, Node, Parameter
 
 
@@ -40,12 +38,3 @@ def place_of(node: Node | None) -> Span | None:
         return None
     place = Span(source, start, start + len(name)).written()
     return place if not source.call or tolerant_ascii(place.text) == name else None
-
-
-def renaming(symbol: Symbol, name: str, occurrences: list[Occurrence]) -> list[Edit]:
-    """The edits that give a binding another name, in the spelling that each place has."""
-    places = {each.span for each in occurrences if each.meaning is symbol}
-    return sorted(
-        Edit(span.start, span.end, name if span.text.isascii() else decorate(name))
-        for span in places
-    )

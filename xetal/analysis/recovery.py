@@ -73,6 +73,7 @@ class TolerantChecker(Checker):
         self.untyped: set[Symbol] = set()  # the names that may be used as any type
         self._faults = faults
         self._doubtful: set[Symbol] = set()  # those, and the names that depend on them
+        self._symbols: dict[Node, set[Symbol]] = {}  # that each top-level statement mentions
         self._found: list[XetalError] = []
         self._inner_statements: set[Node] = set()
 
@@ -80,7 +81,7 @@ class TolerantChecker(Checker):
         """The units without the statements that failed, and without all that need those."""
         users: dict[Symbol, list[Node]] = {}
         for statement in (each for unit in units for each in unit.statements):
-            for symbol in _symbols(statement) if self.errors else ():
+            for symbol in self._symbols[statement]:
                 users.setdefault(symbol, []).append(statement)
         unsound, waiting = set(self.errors), list(self.errors)
         while waiting:
@@ -97,7 +98,9 @@ class TolerantChecker(Checker):
     def _statement(self, node: Node) -> None:
         nodes = list(every_node(node))
         self._found = [self._faults[each] for each in nodes if each in self._faults]
-        self._found += [each.meaning for each in nodes if _is_unknown(each)]  # type: ignore[attr-defined]
+        meanings = [each.meaning for each in nodes if isinstance(each, Name)]
+        self._found += [each for each in meanings if isinstance(each, XetalError)]
+        self._symbols[node] = {each for each in meanings if isinstance(each, Symbol)}
         bodies = [each.body for each in nodes if isinstance(each, Lambda) and len(each.body) > 1]
         self._inner_statements = {statement for body in bodies for statement in body}
         awaited = set(self.pending)
@@ -105,7 +108,7 @@ class TolerantChecker(Checker):
             if node in self._faults:
                 self._found = [self._faults[node]]
                 self._give_up(node)
-            elif self._found or not self._doubtful.isdisjoint(_symbols(node)):
+            elif self._found or self._doubtful & self._symbols[node]:
                 self._check_loosely(node)
             else:
                 super()._statement(node)
@@ -143,7 +146,7 @@ class TolerantChecker(Checker):
             return self.fresh()
 
     def _name(self, node: Name) -> Type:
-        return self.fresh() if _is_unknown(node) else super()._name(node)
+        return self.fresh() if isinstance(node.meaning, XetalError) else super()._name(node)
 
     def _give_up(self, node: Node) -> None:
         for symbol in _made_by(node):
@@ -162,18 +165,9 @@ def every_node(*statements: Node) -> list[Node]:
     return nodes
 
 
-def _is_unknown(node: Node) -> bool:
-    return isinstance(node, Name) and isinstance(node.meaning, XetalError)
-
-
 def _targets(node: Node) -> list[Name]:
     return bound_names(node.target) if isinstance(node, Bind) else []
 
 
 def _made_by(node: Node) -> list[Symbol]:
     return [name.meaning for name in _targets(node) if name.meaning.binder is name]
-
-
-def _symbols(statement: Node) -> set[Symbol]:
-    names = [node for node in every_node(statement) if isinstance(node, Name)]
-    return {name.meaning for name in names if isinstance(name.meaning, Symbol)}

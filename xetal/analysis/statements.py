@@ -44,13 +44,8 @@ def tolerant_statements(tokens: list[Token]) -> list[list[Token]]:
     while index < len(tokens):
         end = _end_of_statement(tokens, index, partners)
         statement, index = tokens[index:end], end + 1
-        if statement and statement[0].kind in CLOSERS:  # its opener is missing, some lines above
-            parts = [statement]
-            while statements and _is_under(parts[-1][0], statements[-1][0], or_beside=True):
-                parts.append(statements.pop())
-                if not _is_under(parts[-1][0], statement[0]):
-                    break
-            statement = [token for part in reversed(parts) for token in part]
+        if statement and statement[0].kind in CLOSERS:
+            statement = _take_block(statements, statement[0]) + statement
         if statement:
             statements.append(statement)
     return statements
@@ -88,9 +83,19 @@ def _end_of_statement(tokens: list[Token], start: int, partners: dict[int, int])
     return index
 
 
-def _is_under(token: Token, first: Token, or_beside: bool = False) -> bool:
-    """Whether a token is indented further than the first of a statement."""
-    return token.span.column + or_beside > first.span.column
+def _take_block(statements: list[list[Token]], closer: Token) -> list[Token]:
+    """Remove and join the indented lines that a stray closer ends, and the line above them."""
+    start = len(statements)
+    while start and _is_under(statements[start - 1][0], closer):
+        start -= 1
+    start -= 0 < start < len(statements)
+    block, statements[start:] = statements[start:], []
+    return [token for statement in block for token in statement]
+
+
+def _is_under(token: Token, other: Token) -> bool:
+    """Whether a token is indented further than another."""
+    return token.span.column > other.span.column
 
 
 def bound_by(statement: list[Token]) -> Iterator[Token]:

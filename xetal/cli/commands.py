@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from importlib.util import find_spec
 from pathlib import Path
 
 from xetal.checker.symbols import FileKind
@@ -31,6 +32,24 @@ def types(options: Namespace) -> None:
     interpreter = interpreter_from(options, source)
     _print_text("\n".join(interpreter.types(source, kind=kind_of(source))))
     interpreter.report_warnings()
+
+
+def lint(options: Namespace) -> None:
+    """report the mistakes in one or more files, and run nothing"""
+    from xetal.cli.linting import run_lint
+
+    run_lint(options)
+
+
+def lsp(options: Namespace) -> None:
+    """be an editor's language server"""
+    if not find_spec("pygls"):
+        hint = 'install xetal with its `editor` extra: in its folder, pip install ".[editor]"'
+        raise XetalError("missing-extra", "the language server needs pygls", hint=hint)
+    from xetal.editor.features import server
+
+    # The server closes the streams that it is given.
+    server.start_io(open(0, "rb", closefd=False), open(1, "wb", closefd=False))
 
 
 def repl(options: Namespace) -> None:
@@ -103,12 +122,14 @@ COMMANDS = {
     "eval": evaluate,
     "repl": repl,
     "type": types,
+    "lint": lint,
     "explain": explain,
     "render": render,
     "expand": expand,
     "doc": doc,
     "examples": examples,
     "kernel": kernel,
+    "lsp": lsp,
 }
 
 

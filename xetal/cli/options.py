@@ -18,8 +18,9 @@ from xetal.runtime.report import printable
 from xetal.runtime.source import Source
 from xetal.syntax.reading import MAX_SOURCE, read_source, source_of
 
-_LEFT_OUT = {"edit", "lint", "fmt", "migrate", "lex", "parse", "core", "diagram"}
-_LEFT_OUT_OPTIONS = {"--json", "--out", "--html", "--latex", "--delay", "--context"}
+_LEFT_OUT = {"edit", "fmt", "migrate", "lex", "parse", "core", "diagram"}
+_LEFT_OUT_OPTIONS = {"--json", "--out", "--html", "--latex", "--delay", "--context", "--fix"}
+_LINT_OPTIONS = ("allow", "warn", "deny", "format", "list", "explain")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -53,6 +54,14 @@ def _parser(commands: dict[str, str]) -> _Parser:
     switch("--raw", help="with render: print the ASCII spelling")
     switch("--color", help="with render: colour the source even into a pipe")
     switch("--test", help="with doc: run the examples in FILE's ## comments")
+    for level in ("allow", "warn", "deny"):
+        flags, does = (f"-{level[0].upper()}", f"--{level}"), f"with lint: {level} a lint or group"
+        add(*flags, metavar="NAME", action="append", default=[], help=does)
+    add("--format", choices=["text", "json"], help="with lint: the form of the findings")
+    about_lints = parser.add_mutually_exclusive_group().add_argument
+    about_lints("--list", action="store_true", help="with lint: list the lints")
+    about_lints("--explain", metavar="LINT", help="with lint: describe one")
+    switch("--stdio", help="with lsp: talk over standard input and output, as it always does")
     return parser
 
 
@@ -86,8 +95,15 @@ def parse_options(words: list[str], commands: dict[str, str]) -> Namespace:
     if first in _LEFT_OUT and not os.path.isfile(first):
         parser.error(f"{first} is a command of the original that xetal leaves out")
     implied = "eval" if options.expr is not None else "run" if first else "repl"
-    options.command = options.words.pop(0) if first in commands else implied
-    if len(options.words) + (options.expr is not None) > 1:
+    lints = any(getattr(options, name) for name in _LINT_OPTIONS)
+    # A program in a file named like one of these commands runs, unless more is asked.
+    is_alone = len(options.words) == 1 and not (lints or options.stdio or implied == "eval")
+    is_file = is_alone and first in ("lint", "lsp") and os.path.isfile(first)
+    options.command = options.words.pop(0) if first in commands and not is_file else implied
+    if lints and options.command != "lint":
+        parser.error("-A, -W, -D, --format, --list and --explain go with lint")
+    files = options.words[:1] if options.command == "lint" else options.words
+    if len(files) + (options.expr is not None) > 1:
         parser.error("give one command and one FILE or -e TEXT; a program's arguments follow --")
     if options.load and options.command not in ("repl", "explain"):
         parser.error("-i FILE goes with the REPL or with explain")

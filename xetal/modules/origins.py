@@ -1,5 +1,6 @@
 """Where a part of a macro's text was written: in an argument that it copied, or at the call."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from operator import eq
@@ -7,6 +8,8 @@ from operator import eq
 from xetal.runtime.source import Source, Span
 from xetal.syntax.tokens import contents_of
 from xetal.system.hooks import MacroCall
+
+_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z0-9_])(?:[A-Za-z0-9]|_(?![0-9]))")  # axes are a word apart
 
 
 def traced(text: str, call: MacroCall) -> Source:
@@ -18,7 +21,14 @@ def traced(text: str, call: MacroCall) -> Source:
             start, end = start + 1, end - 1
         if not copies:
             return call.span
-        return max(copies, key=lambda copy: _shared_context(text, start, end, copy))
+        shared = [_shared_context(text, start, end, copy) for copy in copies]
+        most = max(shared)
+        best = [index for index, length in enumerate(shared) if length == most]
+        if len(best) == 1:
+            return copies[best[0]]
+        # Where the surroundings cannot tell, the third in the text is the third in the arguments.
+        earlier = len(_whole_words(text[start:end], Source("", text[:start])))
+        return copies[min(best, key=lambda index: abs(index - earlier))]
 
     return call.span.source.derive(text, origin, call.span)
 
@@ -26,8 +36,11 @@ def traced(text: str, call: MacroCall) -> Source:
 def _copies(part: str, call: MacroCall) -> list[Span]:
     """The places in the call's arguments that read the same as a part of its text."""
     sides = [contents_of(side) for side in (call.left, call.right) if side.kind == "STRING"]
-    found = [span for side in sides for span in islice(_occurrences(part, side), 1000)]
-    return [span for span in found if not _cuts_a_word(span)]
+    return [span for side in sides for span in _whole_words(part, side)]
+
+
+def _whole_words(part: str, source: Source) -> list[Span]:
+    return [span for span in islice(_occurrences(part, source), 1000) if not _cuts_a_word(span)]
 
 
 def _occurrences(part: str, source: Source) -> Iterator[Span]:
@@ -37,8 +50,7 @@ def _occurrences(part: str, source: Source) -> Iterator[Span]:
 
 
 def _cuts_a_word(span: Span) -> bool:
-    edges = (span.source.text[max(at - 1, 0) : at + 1] for at in (span.start, span.end))
-    return any(len(edge) == 2 and edge.isalnum() for edge in edges)
+    return any(_INSIDE_A_WORD.match(span.source.text, at) for at in (span.start, span.end))
 
 
 def _shared_context(text: str, start: int, end: int, copy: Span) -> int:

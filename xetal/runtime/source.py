@@ -51,6 +51,9 @@ class Span(NamedTuple):
     def column(self) -> int:
         return self.start - self.source.line_starts[self.line - 1] + 1
 
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset < self.end
+
     def written(self) -> Span:
         """The same place in the text as its author spelled it."""
         span = self

@@ -1,0 +1,83 @@
+"""Edits that leave a file's meaning as it is: renaming, and changing the spelling."""
+
+from collections import Counter
+
+from xetal.analysis.document import Analysis, analyse
+from xetal.analysis.findings import Edit
+from xetal.analysis.occurrences import Occurrence, place_of
+from xetal.analysis.recovery import every_node
+from xetal.analysis.statements import FAULT
+from xetal.checker.symbols import Symbol
+from xetal.modules.contracts import lexed
+from xetal.runtime.errors import XetalError
+from xetal.syntax.drawing import decorate, tolerant_ascii
+from xetal.syntax.tree import Name, Parameter
+
+
+def renamable(analysis: Analysis, offset: int) -> Occurrence:
+    """The name at an offset, or an error that says why it cannot be renamed."""
+    name = analysis.occurrence_at(offset)
+    binder = name and isinstance(name.meaning, Symbol) and place_of(name.meaning.binder)
+    if not (name and binder and binder.source is analysis.source):
+        raise _refusal("only a name that this file binds can be renamed")
+    if not analysis.file.is_complete:
+        raise _refusal("part of this file cannot be read, and may use the name: mend that first")
+    return name
+
+
+def rename(analysis: Analysis, offset: int, new_name: str) -> list[Edit]:
+    """The edits are tried first, and refused if any name would then mean something else."""
+    name, new_name = renamable(analysis, offset), tolerant_ascii(new_name.strip())
+    tokens = lexed(new_name) or []
+    if [token.text for token in tokens] != [new_name] or not new_name[0].isalpha():
+        raise _refusal(f"`{new_name}` is not a name")
+    edits = analysis.file.renaming(name.meaning, new_name)
+    renamed = analyse(applied(edits, analysis.source.text), analysis.source.path)
+    new_codes = _error_codes(renamed) - _error_codes(analysis)
+    for error in renamed.file.errors:
+        if error.code in new_codes:
+            raise _refusal(f"with that name, line {error.line} would be wrong: {error.message}")
+    if _bindings(renamed) != _bindings(analysis):
+        raise _refusal(f"`{new_name}` would hide another name, or be hidden by one")
+    return edits
+
+
+def applied(edits: list[Edit], text: str) -> str:
+    """The text after edits that are in order."""
+    pieces, done = [], 0
+    for start, end, replacement in edits:
+        pieces += [text[done:start], replacement]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _refusal(reason: str) -> XetalError:
+    return XetalError("bad-rename", reason)
+
+
+def _error_codes(analysis: Analysis) -> Counter[str]:
+    return Counter(error.code for error in analysis.file.errors)
+
+
+def _bindings(analysis: Analysis) -> list[int]:
+    """For each name in the tree, the position of the first that means the same."""
+    nodes = [it for it in every_node(*analysis.file.statements) if isinstance(it, Name | Parameter)]
+    meanings = [node.meaning if isinstance(node, Name) else node.symbol for node in nodes]
+    first: dict[object, int] = {}
+    return [first.setdefault(meaning, at) for at, meaning in enumerate(meanings)]
+
+
+def respelling(analysis: Analysis, decorated: bool) -> list[Edit]:
+    """An edit for each line that differs in that spelling; none if some text does not lex."""
+    source = analysis.source
+    if analysis.is_listing or any(token.kind == FAULT for token in analysis.file.tokens):
+        return []
+    plain = tolerant_ascii(source.text)
+    old, new = source.text.split("\n"), (decorate(plain) if decorated else plain).split("\n")
+    if plain.startswith("#!"):  # the system reads this line, and only in ASCII
+        new[0] = plain.partition("\n")[0]
+    return [
+        Edit(start, start + len(before), after)
+        for start, before, after in zip(source.line_starts, old, new, strict=True)
+        if before != after
+    ]

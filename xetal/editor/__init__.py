@@ -1,0 +1,1 @@
+"""`xetal lsp`: the analysis, offered to editors by the Language Server Protocol."""
