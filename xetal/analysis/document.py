@@ -9,9 +9,9 @@ from pathlib import Path
 from xetal.analysis import colours, hovering
 from xetal.analysis.bounds import Budget
 from xetal.analysis.checking import CheckedFile
-from xetal.analysis.occurrences import Occurrence
 from xetal.analysis.findings import CALLED_FROM, Finding, finding_of
 from xetal.analysis.lints import Lint, find_lints
+from xetal.analysis.occurrences import Occurrence
 from xetal.analysis.shapes import infer_shapes
 from xetal.checker.lint import Levels, Settings
 from xetal.runtime.errors import XetalError
