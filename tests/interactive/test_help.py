@@ -9,6 +9,7 @@ from xetal.checker.numpy_names import EQUIVALENTS
 VALUES = {
     "X": np.array([[1.0, -2.0, 3.5], [0.25, 5.0, -6.0]]),
     "W": np.array([[1.0, 2.0], [0.5, -1.0], [3.0, 0.0]]),
+    "S": np.array([[2.0, 1.0], [1.0, 3.0]]),
     "v": np.array([0.75, -1.25, 3.125, 0.75]),
     "w": np.array([2.0, 0.75, -4.0, 1.0]),
     "m": np.array([True, False, True, False]),

@@ -2,11 +2,18 @@
 
 from typing import NamedTuple
 
-_LIBRARIES = {"nn:": "NN", "s:": "Stats", "r:": "Random", "d:": "Data"}
+_LIBRARIES = {
+    "nn:": "NN",
+    "s:": "Stats",
+    "r:": "Random",
+    "d:": "Data",
+    "mx:": "Matrix",
+    "sx:": "Statistics",
+}
 
 
 class Equivalent(NamedTuple):
-    """X and W stand for matrices, v and w for vectors, m for a condition and n for a count."""
+    """X, W and the symmetric S are matrices, v and w vectors, m a condition and n a count."""
 
     names: str  # by which it is looked up
     numpy: str
@@ -28,6 +35,11 @@ _ROWS = [
     ("outer", "np.outer(v, w)", "v '* t_able w"),
     ("transpose T", "X.T", r"o_\ X"),
     ("norm", "np.linalg.norm(v)", "s_qrt '+ r_/ v * v"),
+    ("inv", "np.linalg.inv(S)", "mx:i_nverse S"),
+    ("solve", "np.linalg.solve(S, X)", "X mx:s_olve S"),
+    ("det", "np.linalg.det(S)", "mx:d_et S"),
+    ("diag diagonal", "np.diag(S)", "mx:d_iag S"),
+    ("eig eigh eigvals eigvalsh", "np.linalg.eigvalsh(S)", "r_ev mx:e_igenvalues S"),
     ("sum", "X.sum(axis=0)", "'+ r_/ X"),
     ("sum", "X.sum(axis=1)", "'+ r_/_2 X"),
     ("prod", "v.prod()", "'* r_/ v"),
@@ -45,6 +57,10 @@ _ROWS = [
     ("mean average", "v.mean()", "s:m_ean v"),
     ("std", "v.std()", "s:s_d v"),
     ("var", "v.var()", "s:v_ariance v"),
+    ("median", "np.median(v)", "sx:m_edian v"),
+    ("quantile percentile", "np.quantile(v, 0.25)", "0.25 sx:q_uantile v"),
+    ("corrcoef", "np.corrcoef(v, w)[0, 1]", "v sx:c_orrelation w"),
+    ("polyfit", "np.polyfit(v, w, 1)", "r_ev v sx:f_it w"),
     ("argmax", "v.argmax() + 1", "nn:a_rgmax v"),
     ("argmin", "v.argmin() + 1", "nn:a_rgmax n_eg v"),
     ("argsort", "v.argsort() + 1", "g_rade v"),
