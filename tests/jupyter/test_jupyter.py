@@ -108,7 +108,7 @@ def test_a_notebook_answers_as_the_repl_does(kernel, head):
         "500 500 r_eshape 1": "  1   1 ",
         ")show 2 2 r_eshape 1 2\n)show -1 2\n0": "<svg\n<svg\n0\n",
         "[]S_HOW []G_RID 1 0\n0": "<svg\n0\n",
-        "w := 4\n)clear\n\n1 d_iv 0": "error[division-by-zero]",
+        "w := 4\n)clear\n\n)time 1 d_iv 0": "error[division-by-zero]",
         ")quit": "error[bad-command]",
         ")def w": "w ← 3\n",
     }

@@ -71,6 +71,8 @@ class Repl:
         command = COMMANDS[name]
         if bool(argument) != bool(command.takes) and not command.takes.startswith("["):
             raise _misused(name)
+        if command.takes == "EXPR":  # its errors give the line of a cell that the command is on
+            argument = "\n" * text.count("\n", 0, line.start("argument")) + argument
         command.run(self, argument)
 
     def completions(self, text: str) -> tuple[int, list[tuple[str, str]]]:
@@ -132,7 +134,7 @@ class Repl:
     def type(self, code: str) -> None:
         """give the type, and run nothing"""
         # As a statement, a generic function would be settled to one type.
-        if type_ := typed_names(self.interpreter.scope).get(tolerant_ascii(code)):
+        if type_ := typed_names(self.interpreter.scope).get(tolerant_ascii(code.strip())):
             print(type_)
         else:
             require_types(self.interpreter)
