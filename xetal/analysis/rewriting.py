@@ -74,10 +74,9 @@ def respelling(analysis: Analysis, decorated: bool) -> list[Edit]:
         return []
     plain = tolerant_ascii(source.text)
     old, new = source.text.split("\n"), (decorate(plain) if decorated else plain).split("\n")
-    if plain.startswith("#!"):  # the system reads this line, and only in ASCII
-        new[0] = plain.partition("\n")[0]
     return [
         Edit(start, start + len(before), after)
         for start, before, after in zip(source.line_starts, old, new, strict=True)
-        if before != after
+        # The system reads `#!` only in ASCII, and drawing would lose a raised alias.
+        if before != after and not (decorated and (before.startswith("#!") or "⁼" in before))
     ]

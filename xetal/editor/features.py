@@ -74,7 +74,7 @@ def inlay_hints(params: lsp.InlayHintParams) -> list[lsp.InlayHint]:
     ]
 
 
-@server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["]"]))
+@server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=[":", "]"]))
 def completion(params: lsp.CompletionParams) -> lsp.CompletionList:
     analysis, offset = server.place(params.text_document, params.position)
     kinds = lsp.CompletionItemKind

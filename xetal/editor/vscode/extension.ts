@@ -1,6 +1,6 @@
 // Starts `xetal lsp`, which does all the rest.
 
-import { workspace } from "vscode";
+import { window, workspace } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
 let client: LanguageClient | undefined;
@@ -13,9 +13,14 @@ export async function activate(): Promise<void> {
     { command, args: ["lsp", "--stdio"] },
     { documentSelector: [{ language: "xetal" }] },
   );
-  await client.start();
+  await client.start().catch(() => {
+    const remedy = "Install xetal with its editor extra, and give its path in the setting xetal.command.";
+    void window.showErrorMessage(`X_eTaL's language server did not start. ${remedy}`);
+  });
 }
 
 export async function deactivate(): Promise<void> {
-  await client?.stop();
+  if (client?.isRunning()) {
+    await client.stop();
+  }
 }
