@@ -2,8 +2,9 @@
 
 import pytest
 
-from xetal.analysis import analyse, navigation, rewriting
+from xetal.analysis import analyse, document, navigation, rewriting
 from xetal.analysis.completing import complete
+from xetal.analysis.shapes import Shapes
 from xetal.runtime.errors import XetalError
 
 
@@ -167,4 +168,17 @@ def test_respelling_goes_both_ways():
     assert rewriting.applied(rewriting.respelling(analyse(plain), True), plain) == drawn
     assert rewriting.applied(rewriting.respelling(analyse(drawn), False), drawn) == plain
     assert rewriting.respelling(analyse(plain), False) == []
+    assert rewriting.respelling(analyse('⍝!/bin/xetal\nⁿⁿ⁼u̲se< "NN"'), True) == []
     assert rewriting.respelling(analyse(plain + '"open'), True) == []
+
+
+def test_a_shape_that_is_partly_known(monkeypatch):
+    def infer_shapes(units):
+        [binding] = units[-1].statements
+        return Shapes(dict.fromkeys([binding.target, binding.value], (None, 8)), [])
+
+    monkeypatch.setattr(document, "infer_shapes", infer_shapes)
+    analysis, offset = at("X := '+ ‸r_/ 0.5")
+    assert analysis.hover(0).heading == "X : Float, shape ? 8"
+    assert analysis.hover(offset).heading.endswith("\nhere it gives Float, shape ? 8")
+    assert analysis.shape_hints() == [(1, "? 8")]

@@ -167,3 +167,10 @@ def test_half_typed_code_never_crashes(path, data):
     for span in spans + navigation.references(analysis, at):
         assert span.source is analysis.source
         assert 0 <= span.start <= span.end <= len(text)
+
+
+def test_a_library_that_failed_to_load_is_no_cycle_later(tmp_path):
+    (tmp_path / "Kit.xtl").write_text('"n:" u_se< "Nowhere"\nl:a := 1')
+    (tmp_path / "User.xtl").write_text('"k:" u_se< "Kit"\nl:a := 1')
+    found = errors('"k:" u_se< "Kit"\n"v:" u_se< "User"', tmp_path / "main.xtl")
+    assert found == [(1, "library-not-found"), (2, "library-not-found")]

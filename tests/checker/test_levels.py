@@ -1,5 +1,8 @@
 """The comments that silence a warning in an ordinary run."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from xetal.checker import lint
@@ -44,3 +47,11 @@ def test_the_comments_are_read_once_however_many_warnings(xetal, monkeypatch):
     source = "\n".join(f"u:f_{n} := {{ r_ev -> r_ev 1 }}" for n in range(50))
     assert xetal("-e", source).err.count("warning[") == 50
     assert len(readings) == 1
+
+
+def test_every_warning_in_the_manual_can_be_named_in_a_comment():
+    page = (Path(__file__).parents[2] / "docs" / "errors.md").read_text("utf-8")
+    table = page.partition("## Warnings")[2].partition("## Limits")[0]
+    codes = re.findall("`(.+?)`", " ".join(re.findall(r"(?m)^\| (`.+?) \|", table)))
+    assert "shadows-builtin" in codes
+    assert [code for code in codes if code not in lint.GROUP_OF] == []

@@ -64,3 +64,11 @@ def test_looking_for_exports_repeats_no_effect(xetal):
         "main.xtl": '"k:" u_se< "Loud"\n@ k:s_ay< "7"',
     }
     assert xetal("main.xtl", files=files) == (0, "7\n", "7\n")
+
+
+def test_a_macro_library_is_loaded_once_however_many_import_it(xetal):
+    files = {"A30.xtlm": 'm:o_ne< := { @ @ -> "1" }', "B30.xtlm": 'm:o_ne< := { @ @ -> "1" }'}
+    for depth in range(30):
+        imports = f'"a:" u_se< "A{depth + 1}"; "b:" u_se< "B{depth + 1}"\n'
+        files[f"A{depth}.xtlm"] = files[f"B{depth}.xtlm"] = imports + files["A30.xtlm"]
+    assert xetal("-e", '"k:" u_se< "A0"; @ k:o_ne< @', files=files).out == "1\n"

@@ -76,9 +76,11 @@ class Loader:
         imports, tokens = take_imports(tokens)
         outer, made = self._loading, set[str]()
         self._loading += (os.path.realpath(source.path),) if source.path else ()
-        for statement in imports:
-            self.import_one(statement, scope, set() if growing else made)
-        self._loading = outer
+        try:
+            for statement in imports:
+                self.import_one(statement, scope, set() if growing else made)
+        finally:
+            self._loading = outer
         return tokens
 
     def import_one(self, statement: ImportStatement, scope: Scope, aliases: set[str]) -> None:
@@ -116,8 +118,13 @@ class Loader:
     def _macros(self, path: Path) -> Any:
         from xetal.modules.macro_library import MacroLibrary
 
-        apart = Loader({}, self._loading)  # what it imports runs with it, not with the program
+        def macros_among(loaded: dict[object, Any]) -> dict[object, Any]:
+            return {key: it for key, it in loaded.items() if isinstance(it, MacroLibrary)}
+
+        # What it imports runs with it, not with the program. Macros keep no state, so are shared.
+        apart = Loader(macros_among(self._loaded), self._loading)
         apart.load(read_source(path), Scope("macros"))
+        self._loaded |= macros_among(apart._loaded)
         self.warnings += apart.warnings
         return MacroLibrary(apart.units)
 
