@@ -1,5 +1,6 @@
 """Data's tables: each file is read rightly, or refused with its place and cause."""
 
+import csv
 import io
 import os
 import re
@@ -7,15 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import example, given
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_array_equal
 
 from xetal import Session, XetalError
 from xetal.interactive.abridging import fitted
-from xetal.libraries.tables.decimals import short_decimals
+from xetal.libraries.tables.decimals import plain_decimals
 from xetal.libraries.tables.dicts import from_dict
+from xetal.libraries.tables.splitting import tidy_columns
 from xetal.runtime.host import Host, running
 
 IMPORT = '"d:" u_se< "Data"\n'
@@ -291,13 +293,64 @@ def test_bad_arguments_leave_the_file_alone(xetal, call, code):
     assert Path("f").read_text() == "old"
 
 
-DECIMAL = r"-?[0-9]{0,16}\.?[0-9]{0,16}"
+def test_plain_decimals_are_what_float_gives():
+    random = np.random.default_rng(1)
+    digits = [str(it) for it in random.integers(0, 10 ** random.integers(1, 18, 20000))]
+    cells = [f"{'-' * (at % 2)}{it[: at % 19]}.{it[at % 19 :]}" for at, it in enumerate(digits)]
+    cells += map(repr, random.uniform(0.001, 0.01, 5000).tolist())
+    cells += ["-0", "5.", "007", "9007199254740993", "4503599627370496.5", "9007199254740992.5"]
+    others = [
+        "",
+        ".",
+        "-",
+        "1.2.3",
+        "1-2",
+        "--1",
+        "1e5",
+        " 1",
+        "é1",
+        "1" * 19,
+        "0." + "0" * 30 + "1",
+    ]
+    found = plain_decimals("".join(cell + "\r" for cell in cells + others))
+    assert np.isnan(found[len(cells) :]).all()
+    read = np.flatnonzero(~np.isnan(found))
+    assert found[read].tobytes() == np.array(cells)[read].astype(float).tobytes()
+    assert len(read) > 0.99 * len(cells)
 
 
-@given(st.lists(st.one_of(st.from_regex(DECIMAL, fullmatch=True), st.text("-.019e é", max_size=5))))
-@example(["-0", "999999999999999", "9007199254740993", "-.5", "5.", "0.1", ".", "-", "1.2.3"])
-def test_short_decimals_are_what_float_gives(cells):
-    found = short_decimals("".join(cell + "\r" for cell in cells + ["7"] * 500))
-    for cell, number in zip(cells, found.tolist(), strict=False):
-        is_short = re.fullmatch(DECIMAL, cell) and 0 < sum(map(str.isdigit, cell)) <= 15
-        assert repr(number) == repr(float(cell) if is_short else np.nan)
+def test_tidy_columns_are_what_the_csv_module_gives():
+    random, cut = np.random.default_rng(1), 0
+    cells = [
+        "a",
+        "a",
+        "a b",
+        "",
+        " ",
+        " a",
+        '""',
+        '"a,\n"',
+        '"\n"',
+        '"a""b"',
+        '""""',
+        'a"b',
+        '"a"b',
+        '"',
+    ]
+    for _ in range(5000):
+        lengths = random.choice([2, 2, 2, 2, 1, 3, 5], random.integers(1, 4))
+        text = "".join(",".join(random.choice(cells, count)) + "\n" for count in lengths)
+        if columns := tidy_columns(text, ",", 2):
+            rows = csv.reader(io.StringIO(text), skipinitialspace=True, strict=True)
+            assert list(map(list, zip(*columns, strict=True))) == list(rows), text
+            cut += 1
+    assert cut > 300
+
+
+def test_a_long_file_keeps_its_rows_in_order_and_numbered(data, capsys):
+    lines = [f'{at},"a\n{at}"\n' for at in range(40000)]
+    lines[20000:20000] = ["\n", "# a note\n", ",\n"]
+    table = read(data, "x,y\n" + "".join(lines) + ",\n")
+    assert table["x"] == [*range(20000), None, *range(20000, 40000)]
+    assert table["y"][-1] == "a\n39999"
+    assert "f, row 40005: a row of only separators" in capsys.readouterr().err

@@ -1,42 +1,65 @@
-"""Short decimals such as `-12.5`, many at a time, five times as fast as by `float`.
+"""A quicker way to decimals such as `-12.5`, many at a time. It gives what `float` gives.
 
-With at most 15 digits, the digits as a whole number and the power of ten are both exact Floats.
-So their quotient is rounded once, and is the Float that `float` gives.
+A decimal is its digits, as a whole number, over a power of ten. Up to 2^53 both are exact Floats,
+so their quotient is rounded once, and rightly. A longer one needs a correction.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from xetal.libraries.tables.sheet import END
 from xetal.runtime.values import Array
 
-_MOST_DIGITS = 15
-_LONGEST = _MOST_DIGITS + len("-.")
-_ENOUGH = 500  # short cells, below which `float` is the quicker
+_LONGEST = 23  # characters, so that every power of ten is exact
 _POWERS = np.array([float(10**places) for places in range(_LONGEST)])
+_ENOUGH = 500  # cells, below which `float` is the quicker
 
 
-def short_decimals(column: str) -> Array:
+def plain_decimals(column: str) -> Array:
     """A number for each cell, or NaN where it is left to `float`."""
     text = np.frombuffer(column.encode("ascii", "replace"), np.uint8)
     ends = np.flatnonzero(text == ord(END))
     lengths = np.diff(ends, prepend=-1) - 1
-    if np.count_nonzero(lengths <= _LONGEST) < _ENOUGH:
+    if len(ends) < _ENOUGH:
         return np.full(len(ends), np.nan)
 
     # The cells stand side by side and end in the last row. Above a short one there are zeros.
     places = np.arange(min(lengths.max(), _LONGEST), dtype=np.uint8)[::-1, None]
-    characters = text.take(ends - 1 - places, mode="clip") * (places < lengths)
+    is_inside = places < np.minimum(lengths, _LONGEST).astype(np.uint8)
+    windows = sliding_window_view(np.append(np.zeros_like(places), text), len(places))
+    characters = np.ascontiguousarray(windows[ends].T) * is_inside
     digits = characters - np.uint8(ord("0"))
     is_digit, is_point = digits < 10, characters == ord(".")
+    digits *= is_digit
 
-    whole = np.zeros(len(ends))
-    for digit, base in zip(digits * is_digit, np.where(is_point, 1.0, 10.0), strict=True):
+    whole = np.zeros(len(ends), np.int64)
+    for digit, base in zip(digits, 10 - np.uint8(9) * is_point, strict=True):
         whole *= base
         whole += digit
-    numbers = whole / _POWERS[(places * is_point).max(axis=0, initial=0)]
+    numbers = _quotients(whole, _POWERS.take((places * is_point).max(axis=0, initial=0)))
 
     is_negative = text[ends - lengths] == ord("-")
     count, points = is_digit.sum(axis=0, dtype=np.uint8), is_point.sum(axis=0, dtype=np.uint8)
-    is_short = (count > 0) & (count <= _MOST_DIGITS) & (points <= 1)
-    is_decimal = count + points + is_negative == lengths
-    return np.where(is_short & is_decimal, np.where(is_negative, -numbers, numbers), np.nan)
+    is_decimal = (count > 0) & (points <= 1) & (count + points + is_negative == lengths)
+    fits = ~digits[:-18].any(axis=0)  # else the whole number may have overflowed
+    return np.where(is_decimal & fits, np.where(is_negative, -numbers, numbers), np.nan)
+
+
+def _quotients(whole: Array, powers: Array) -> Array:
+    """Rightly rounded, or NaN where a quotient is too near halfway between two Floats to tell."""
+    rounded = whole.astype(float)
+    rough: Array = rounded / powers
+    if whole.max() <= 2**53:
+        return rough
+    # Dekker's product: halves multiply exactly, which gives the exact remainder of the division.
+    (a, b), (c, d), product = _halves(rough), _halves(powers), rough * powers
+    remainder = (rounded - product) - (a * c - product + a * d + b * c + b * d)
+    correction = (remainder + (whole - rounded.astype(np.int64))) / powers
+    low, high = (rough + correction * (1 + margin) for margin in (-1e-9, 1e-9))
+    return np.where(low == high, low, np.nan)
+
+
+def _halves(numbers: Array) -> tuple[Array, Array]:
+    scaled = numbers * (2**27 + 1)
+    upper = scaled - (scaled - numbers)
+    return upper, numbers - upper

@@ -40,7 +40,7 @@ def find(path: Path, skip: int, named: bool | None) -> Layout:
 def _without_top(file: File, skip: int) -> File:
     """Without the lines to skip and the comments below them, whose quotes may not pair up."""
     count = length = 0
-    for line in file._replace(separator="").lines():
+    for line in file.lines():
         if count >= skip and line.strip() and not is_comment(line):
             break
         count, length = count + 1, length + len(line)
@@ -77,7 +77,8 @@ def _refuse_data_as_names(file: File, row: Row) -> None:
     if not found and not all(map(is_gap, row.cells)):
         return
     column, path = found[0] if found else 0, literal_of(str(file.path))
-    names, data = (f"`({row.lines_above}, {named}) d:r_eadTableAs {path}`" for named in (1, 0))
+    skip = file.lines_above(row)
+    names, data = (f"`({skip}, {named}) d:r_eadTableAs {path}`" for named in (1, 0))
     cause = (
         f"the first row holds {quoted(row.cells[column])}, so it may be names or data. "
         f"Read it as names with {names}, or as data with {data}"

@@ -53,7 +53,7 @@ def read_numbers(path: Path) -> tuple[list[str], Array]:
 
 
 def _first_row(file: File) -> Row:
-    return next(file.filled_rows(), Row(0, 0, "", []))
+    return next(file.filled_rows(), Row(0, 0, "", [], False))
 
 
 def _sheet(file: File, first: Row, named: bool) -> Sheet:

@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 import numpy as np
 
-from xetal.libraries.tables.decimals import short_decimals
-from xetal.libraries.tables.rows import quoted, stretches
+from xetal.libraries.tables.decimals import plain_decimals
+from xetal.libraries.tables.rows import quoted, stretch_at
 from xetal.libraries.tables.sheet import END, cells_of
 from xetal.primitives.text import NUMBER
 from xetal.runtime.values import FLOAT, Array
@@ -52,9 +52,11 @@ def advice_on(cell: str) -> str | None:
 def leading_numbers(column: str, mark: str, gaps: Mapping[str, str]) -> Array:
     """A number for each cell, up to the first that is neither a number nor one of the gaps."""
     found = [np.empty(0, FLOAT)]
-    for stretch in stretches(column, END):
+    offset = 0
+    while stretch := stretch_at(column, offset, END):
+        offset += len(stretch)
         stretch = stretch.replace(mark, ".")
-        numbers = short_decimals(stretch)
+        numbers = plain_decimals(stretch)
         left = np.flatnonzero(np.isnan(numbers))
         cells = cells_of(stretch) if len(left) else []
         cells = cells if len(left) == len(cells) else [cells[at] for at in left.tolist()]

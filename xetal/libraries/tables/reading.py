@@ -51,9 +51,7 @@ def _sheet(layout: Layout) -> Sheet:
     def refusal(row: Row) -> XetalError:
         hint = "give every row all its cells, remove any note, and quote a cell with a separator"
         if len(row.cells) > width:
-            skip = (
-                f"`r_eadTableAs` can skip the lines above it, of which there are {row.lines_above}"
-            )
+            skip = f"give `r_eadTableAs` a skip of {file.lines_above(row)}"
             hint = f"quote a cell that holds a separator. If the table only starts here, {skip}"
         return uneven(file, row, width, layout.model, hint)
 

@@ -4,7 +4,8 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice, tee
+from itertools import islice, tee
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,40 +15,19 @@ from xetal.runtime.files import read_text
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
 SPACES = " "
 _SAMPLE = 100  # rows that decide the separator and the layout
-
-# A large file is handled a little at a time, so that the work stays in the processor's cache.
-_BLOCK = 256  # rows
 _STRETCH = 2**16  # characters
 
-_LINES = re.compile(".*\n|.+").findall
+_LINES = re.compile(".*\n|.+").finditer
 # But `#,Name` is a header, whose first column is named `#`.
 is_comment = re.compile(r"\s*#(?![,;]\w)").match
 
 
 class Row(NamedTuple):
     number: int  # blank rows count too
-    lines_above: int
+    offset: int
     text: str
-    cells: list[str]  # none, if it has only separators
-
-
-class Block(NamedTuple):
-    """Rows that follow one another, and the place of the first."""
-
-    number: int
-    lines_above: int
-    lines: list[str]
-    cells: list[list[str]]
-
-    def rows(self) -> Iterator[Row]:
-        """Those that are not blank lines. A quoted empty text is not blank."""
-        start = 0
-        for number, cells in enumerate(self.cells, self.number):
-            text = "".join(self.lines[start : start + _count_lines(cells)])
-            is_filled = any(map(str.strip, cells)) or '"' in text
-            if is_filled or len(cells) > 1:
-                yield Row(number, self.lines_above + start, text, cells if is_filled else [])
-            start += _count_lines(cells)
+    cells: list[str]  # none, if it is blank. A quoted empty text is not blank
+    has_separators: bool
 
 
 class File(NamedTuple):
@@ -57,33 +37,29 @@ class File(NamedTuple):
     text: str
     separator: str = ""  # none, until it has been declared or found
 
-    def lines(self) -> Iterator[str]:
-        lines = chain.from_iterable(map(_LINES, stretches(self.text, "\n")))
-        if self.separator == SPACES:
-            return (
-                "\n" if is_comment(it) else it.replace("\t", " ").strip() + "\n" for it in lines
-            )
-        return lines
+    def lines(self, offset: int = 0) -> Iterator[str]:
+        return map(itemgetter(0), _LINES(self.text, offset))
 
-    def blocks(self) -> Iterator[Block]:
-        source, copy = tee(self.lines())
-        reader = csv.reader(source, delimiter=self.separator, skipinitialspace=True, strict=True)
-        number, is_broken = 1, False
-        while not is_broken:
-            block = Block(number, reader.line_num, [], [])
-            try:
-                block.cells.extend(islice(reader, _BLOCK))
-            except csv.Error:
-                is_broken = True
-            block.lines.extend(islice(copy, reader.line_num - block.lines_above))
-            if not block.lines:
-                return
-            yield block
-            number += len(block.cells)
-        raise self._bad_quote(number, "".join(block.lines[sum(map(_count_lines, block.cells)) :]))
+    def rows(self, offset: int = 0, number: int = 1) -> Iterator[Row]:
+        """The rows from the one that starts at this offset and has this number."""
+        source, copy = tee(self.lines(offset))
+        lines = map(_evenly_spaced, source) if self.separator == SPACES else source
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+        done = 0
+        try:
+            for cells in reader:
+                text = "".join(islice(copy, reader.line_num - done))
+                is_filled = any(map(str.strip, cells)) or '"' in text
+                yield Row(number, offset, text, cells if is_filled else [], len(cells) > 1)
+                number, offset, done = number + 1, offset + len(text), reader.line_num
+        except csv.Error:
+            raise self._bad_quote(number, "".join(islice(copy, reader.line_num - done))) from None
 
     def filled_rows(self) -> Iterator[Row]:
-        return (row for block in self.blocks() for row in block.rows() if row.cells)
+        return (row for row in self.rows() if row.cells)
+
+    def lines_above(self, row: Row) -> int:
+        return self.text.count("\n", 0, row.offset)
 
     def sample(self) -> list[Row]:
         """The first rows that have cells, as far as they can be read."""
@@ -112,17 +88,13 @@ def open_file(path: Path) -> File:
     return File(path, text)
 
 
-def stretches(text: str, end: str) -> Iterator[str]:
-    """The text in parts, each cut after an `end`."""
-    start = 0
-    while start < len(text):
-        stop = text.find(end, start + _STRETCH) + 1 or len(text)
-        yield text[start:stop]
-        start = stop
+def stretch_at(text: str, offset: int, end: str) -> str:
+    """A part of the text that stops after an `end`, and is small enough to stay in the cache."""
+    return text[offset : text.find(end, offset + _STRETCH) + 1 or len(text)]
 
 
-def _count_lines(cells: list[str]) -> int:
-    return 1 + "".join(cells).count("\n")
+def _evenly_spaced(line: str) -> str:
+    return "\n" if is_comment(line) else line.replace("\t", " ").strip() + "\n"
 
 
 def fault(path: Path, row: int, column: int, cause: str, hint: str | None = None) -> XetalError:

@@ -6,12 +6,13 @@ none in it. That takes a tenth of the memory of a list, and one search covers al
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Sequence
-from operator import itemgetter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from xetal.libraries.tables.rows import SEPARATORS, SPACES, File, Row, fault
+from xetal.libraries.tables.rows import SEPARATORS, SPACES, File, Row, fault, stretch_at
+from xetal.libraries.tables.splitting import tidy_columns
 from xetal.runtime.errors import XetalError
 from xetal.runtime.warning import warn
 
@@ -44,34 +45,35 @@ def cell_at(column: str, index: int) -> str:
 
 
 def gather(file: File, start: int, width: int, mend: Callable[[Row], list[str]]) -> Sheet:
-    """The rows from the one numbered `start`.
+    """The rows from the one numbered `start`, without the blank lines.
 
     `mend` takes a row of another width, and gives its cells, or none to leave it out.
     """
     pieces = deque[list[str]]([] for _ in range(width))
-    numbers = array("q")
-    for block in file.blocks():
-        if block.number >= start and _are_regular(rows := block.cells, width):
-            numbers.extend(range(block.number, block.number + len(rows)))
+    numbers: list[Sequence[int]] = []
+    offset, number = 0, 1
+    while text := stretch_at(file.text, offset, "\n"):
+        columns: Iterable[Sequence[str]]
+        if number >= start and (tidy := tidy_columns(text, file.separator, width)):
+            columns, count = tidy, len(tidy[0])
+            numbers.append(range(number, number + count))
+            offset, number = offset + len(text), number + count
         else:
-            rows = []
-            for row in block.rows():
-                if row.number < start:
-                    continue
-                if cells := row.cells if len(row.cells) == width else mend(row):
-                    numbers.append(row.number)
-                    rows.append(cells)
-        for piece, column in zip(pieces, zip(*rows, strict=True), strict=False):
+            kept, stop = {}, offset + len(text)
+            for row in file.rows(offset, number):
+                if number >= start and (row.cells or row.has_separators):
+                    if cells := row.cells if len(row.cells) == width else mend(row):
+                        kept[number] = cells
+                offset, number = offset + len(row.text), number + 1
+                if offset >= stop:
+                    break
+            columns = zip(*kept.values(), strict=True)
+            numbers.append(list(kept))
+        for piece, column in zip(pieces, columns, strict=False):
             piece.append(END.join(column))
     # Each column's pieces are let go as they are joined, so that their memory serves the next.
-    return Sheet(file.path, [END.join([*pieces.popleft(), ""]) for _ in range(width)], numbers)
-
-
-def _are_regular(rows: list[list[str]], width: int) -> bool:
-    """Whether all have this width and none is blank, which the first column most often shows."""
-    if not width or set(map(len, rows)) != {width}:
-        return False
-    return any(all(map(str.strip, map(part, rows))) for part in (itemgetter(0), "".join))
+    packed = [END.join([*pieces.popleft(), ""]) for _ in range(width)]
+    return Sheet(file.path, packed, array("q", chain.from_iterable(numbers)))
 
 
 def without_margins(names: list[str], sheet: Sheet) -> tuple[list[str], Sheet]:
