@@ -36,12 +36,12 @@ def plain_decimals(column: str) -> Array:
     for digit, base in zip(digits, 10 - np.uint8(9) * is_point, strict=True):
         whole *= base
         whole += digit
-    numbers = _quotients(whole, _POWERS.take((places * is_point).max(axis=0, initial=0)))
+    fits = ~digits[:-18].any(axis=0)  # else the whole number may have overflowed
+    numbers = _quotients(whole * fits, _POWERS.take((places * is_point).max(axis=0, initial=0)))
 
     is_negative = text[ends - lengths] == ord("-")
     count, points = is_digit.sum(axis=0, dtype=np.uint8), is_point.sum(axis=0, dtype=np.uint8)
     is_decimal = (count > 0) & (points <= 1) & (count + points + is_negative == lengths)
-    fits = ~digits[:-18].any(axis=0)  # else the whole number may have overflowed
     return np.where(is_decimal & fits, np.where(is_negative, -numbers, numbers), np.nan)
 
 

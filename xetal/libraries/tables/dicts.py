@@ -25,11 +25,12 @@ def from_dict(given: dict[Any, Any]) -> Table:
 def to_dict(table: Table) -> dict[str, Array | list[str]]:
     """Numbers become read-only arrays, and texts become lists."""
     columns: dict[str, Array | list[str]] = {}
-    for name, texts, numbers, _ in table.columns:
-        if numbers is not None:
-            numbers = numbers.copy()
+    for column in table.columns:
+        if column.numbers is None:
+            columns[column.name] = column.texts()
+        else:
+            columns[column.name] = numbers = column.numbers.copy()
             numbers.flags.writeable = False
-        columns[name] = texts() if numbers is None else numbers
     return columns
 
 
@@ -48,7 +49,8 @@ def _column(name: str, items: Array) -> Column:
         cells = items.tolist()
         kinds = {type(cell) for cell in cells if not _is_missing(cell)}
         if kinds and all(issubclass(kind, str) for kind in kinds):
-            return Column(name, ["" if _is_missing(it) else str(it) for it in cells].copy, None)
+            texts = ["" if _is_missing(cell) else str(cell) for cell in cells]
+            return Column(name, texts.copy, lambda: (None, None))
         if not all(issubclass(kind, Real | np.bool_) for kind in kinds):
             found = " and ".join(sorted(kind.__name__ for kind in kinds))
             raise TypeError(f"column {name!r} must hold only numbers or only texts, not {found}")
@@ -57,7 +59,7 @@ def _column(name: str, items: Array) -> Column:
             if isinstance(item, int | np.integer) and not _fits(int(item)):
                 raise TypeError(f"column {name!r} holds an int that no Float holds: use texts")
     numbers = items.astype(FLOAT, copy=False)
-    return Column(name, partial(_texts, numbers), numbers)
+    return Column(name, partial(_texts, numbers), lambda: (numbers, None))
 
 
 def _is_missing(item: Any) -> bool:

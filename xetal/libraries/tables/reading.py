@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import partial
+from functools import cache, cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -31,13 +31,9 @@ def read_table(path: Path, skip: int = 0, named: bool | None = None) -> Table:
     layout = find(path, skip, named)
     names, sheet = without_margins(layout.names, _sheet(layout))
     _warn_of_totals(sheet)
-    separator = layout.file.separator
-    del layout  # and with it the text, to make room for the numbers
-    found = [numbers.leading_numbers(column, ",", numbers.GAPS) for column in sheet.columns]
-    whole = [sheet.columns[at] for at, it in enumerate(found) if len(it) == len(sheet.rows)]
-    mark, is_doubtful = numbers.decimal_mark(whole, separator)
+    converter = _Converter(sheet, layout.file.separator)
     columns = [
-        _column(sheet, at, name, found[at], mark, is_doubtful)
+        Column(name, partial(cells_of, sheet.columns[at]), partial(converter.convert, at, name))
         for at, name in enumerate(_distinct(names))
     ]
     return Table(columns, len(sheet.rows))
@@ -109,27 +105,50 @@ def _distinct(names: list[str]) -> list[str]:
     return distinct
 
 
-def _column(sheet: Sheet, at: int, name: str, found: Array, mark: str, is_doubtful: bool) -> Column:
-    text = sheet.columns[at]
-    texts = partial(cells_of, text)
+class _Converter:
+    """Makes numbers of a sheet's columns, each when it is first asked for."""
 
-    def of_texts(row: int, cause: str, hint: str) -> Column:
-        message = sheet.fault(row, at, f"{cause}, so {quoted(name)} is a column of texts").message
-        is_surprising = numbers.are_mostly_numbers(cells_of(text[:_GLANCE]))
-        return Column(name, texts, None, Remark(message, hint, is_surprising))
+    def __init__(self, sheet: Sheet, separator: str) -> None:
+        self._sheet, self._separator = sheet, separator
+        self._leading = cache(
+            lambda at: numbers.leading_numbers(sheet.columns[at], ",", numbers.GAPS)
+        )
 
-    if len(found) < len(sheet.rows):
-        cell = cell_at(text, len(found))
-        hint = numbers.advice_on(cell) or AS_TEXTS
-        return of_texts(len(found), f"{quoted(cell)} is not a number", hint)
-    if mark == "." and "," in text:
-        row, cell = numbers.first_with(",", text)
-        cause = f"{quoted(cell)} has a comma where other numbers have a point"
-        return of_texts(row, cause, numbers.ONE_MARK)
-    if is_doubtful and mark in text:
-        row, cell = numbers.first_with(mark, text)
-        return of_texts(row, numbers.doubt_about(mark, cell), numbers.UNGROUPED)
-    if inexact := numbers.first_inexact(text, found):
-        message = sheet.fault(inexact[0], at, inexact[1]).message
-        return Column(name, texts, found, Remark(message, "`t_exts` keeps every digit"))
-    return Column(name, texts, found)
+    @cached_property
+    def _mark(self) -> tuple[str, bool]:
+        columns, rows = enumerate(self._sheet.columns), len(self._sheet.rows)
+        whole = [text for at, text in columns if len(self._leading(at)) == rows]
+        return numbers.decimal_mark(whole, self._separator)
+
+    def convert(self, at: int, name: str) -> tuple[Array | None, Remark | None]:
+        text = self._sheet.columns[at]
+        if obstacle := self._obstacle(at):
+            row, cause, hint = obstacle
+            error = self._sheet.fault(row, at, f"{cause}, so {quoted(name)} is a column of texts")
+            is_surprising = numbers.are_mostly_numbers(cells_of(text[:_GLANCE]))
+            return None, Remark(error.message, hint, is_surprising)
+        if inexact := numbers.first_inexact(text, self._leading(at)):
+            error = self._sheet.fault(inexact[0], at, inexact[1])
+            return self._leading(at), Remark(error.message, "`t_exts` keeps every digit")
+        return self._leading(at), None
+
+    def _obstacle(self, at: int) -> tuple[int, str, str] | None:
+        """The row that makes this a column of texts, the cause, and a hint."""
+        text, row = self._sheet.columns[at], len(self._leading(at))
+        if row < len(self._sheet.rows):
+            cell = cell_at(text, row)
+            return row, f"{quoted(cell)} is not a number", numbers.advice_on(cell) or AS_TEXTS
+        if "," not in text and self._separator != ";":  # the other columns cannot matter
+            return None
+        mark, is_doubtful = self._mark
+        if mark == "." and "," in text:
+            row, cell = numbers.first_with(",", text)
+            return (
+                row,
+                f"{quoted(cell)} has a comma where other numbers have a point",
+                numbers.ONE_MARK,
+            )
+        if is_doubtful and mark in text:
+            row, cell = numbers.first_with(mark, text)
+            return row, numbers.doubt_about(mark, cell), numbers.UNGROUPED
+        return None

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -27,11 +28,32 @@ class Remark(NamedTuple):
     is_surprising: bool = False  # it is a column of texts, though it looks like one of numbers
 
 
-class Column(NamedTuple):
+@dataclass(eq=False)
+class Column:
+    """Its texts and its numbers are made only when they are asked for."""
+
     name: str
-    texts: Callable[[], list[str]]  # the cells as they were written, made only when asked for
-    numbers: Array | None
-    remark: Remark | None = None  # why it has no numbers, or why they are not exact
+    texts: Callable[[], list[str]]  # the cells as they were written
+    convert: Callable[[], tuple[Array | None, Remark | None]]
+
+    @cached_property
+    def _converted(self) -> tuple[Array | None, Remark | None]:
+        return self.convert()
+
+    @property
+    def numbers(self) -> Array | None:
+        return self._converted[0]
+
+    @property
+    def remark(self) -> Remark | None:
+        """Why it has no numbers, or why they are not exact."""
+        return self._converted[1]
+
+    def content(self) -> tuple[str, list[str] | bytes]:
+        """What it is compared by. Numbers count by their values, and every gap is the same."""
+        if self.numbers is None:
+            return self.name, self.texts()
+        return self.name, np.where(np.isnan(self.numbers), np.nan, self.numbers + 0.0).tobytes()
 
     def floats(self) -> Array:
         if self.numbers is None:
@@ -62,8 +84,8 @@ class Table:
 
     def numeric(self) -> list[Column]:
         """The columns of numbers. One that a few cells keep out does not go unnoticed."""
-        for _, _, numbers, remark in self.columns:
-            if numbers is None and remark and remark.is_surprising:
+        for column in self.columns:
+            if (remark := column.remark) and remark.is_surprising:
                 warn("doubtful-data", f"{remark.message}, and is left out", remark.hint)
         return [column for column in self.columns if column.numbers is not None]
 
@@ -72,15 +94,10 @@ class Table:
         vectors = [column.floats() for column in columns]
         return np.stack(vectors, axis=1) if vectors else np.empty(shape, FLOAT)
 
-    def _content(self) -> list[tuple[str, list[str] | bytes]]:
-        """Numbers count by their values, and every gap is the same."""
-        return [
-            (name, texts() if x is None else np.where(np.isnan(x), np.nan, x + 0.0).tobytes())
-            for name, texts, x, _ in self.columns
-        ]
-
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Table) and self._content() == other._content()
+        if not isinstance(other, Table):
+            return False
+        return list(map(Column.content, self.columns)) == list(map(Column.content, other.columns))
 
     def __hash__(self) -> int:
         return hash((self.rows, *(column.name for column in self.columns)))
