@@ -7,6 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from xetal import cli
+from xetal.fast import budget, fusing, plans, threads
+from xetal.primitives import loops, shortcut
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
@@ -52,3 +54,15 @@ def xetal(tmp_path, monkeypatch):
         return Outcome(status, out.getvalue(), err.getvalue())
 
     return run
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Small arrays and first calls take the paths meant for large ones and for hot code."""
+    monkeypatch.setattr(plans, "HOT", 1)
+    monkeypatch.setattr(fusing, "LARGE", 1)
+    monkeypatch.setattr(budget, "BLOCK", 64)
+    monkeypatch.setattr(budget, "_ALLOWANCE", 1e5)
+    monkeypatch.setattr(threads, "MANY", 2)
+    monkeypatch.setattr(loops, "MANY", 2)
+    monkeypatch.setattr(shortcut, "EAGERNESS", 4096)

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 # A part may import only those after it.
 LAYERS = """
 __main__ __init__ cli editor jupyter repl python analysis interactive interpreter
-modules compiler checker libraries system primitives syntax runtime
+modules libraries fast tracing evaluator checker system primitives syntax runtime
 """.split()
 
 

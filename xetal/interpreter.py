@@ -1,6 +1,6 @@
-"""A growing program: the one evaluator, which every front end drives."""
+"""A growing program: the one interpreter, which every front end drives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import RLock
 from typing import Any
@@ -8,17 +8,14 @@ from typing import Any
 from xetal.checker.lint import is_allowed
 from xetal.checker.program import Checker, type_listing
 from xetal.checker.symbols import FileKind, Scope, Unit
-from xetal.compiler import OptimisingCompiler
-from xetal.compiler.translation import Compiler
+from xetal.evaluator import walking
+from xetal.evaluator.program import Report, lowered, run_program
 from xetal.modules.loader import Loader, kind_of
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import Host, running
 from xetal.runtime.printing import show
 from xetal.runtime.report import complain
 from xetal.runtime.source import Source
-from xetal.runtime.values import Value
-
-Report = Callable[[Value], None]
 
 
 class Interpreter:
@@ -29,7 +26,11 @@ class Interpreter:
 
     def __init__(self, host: Host, untyped: bool = False) -> None:
         self.host = host
-        host.is_allowed = is_allowed
+        host.is_allowed, host.run = is_allowed, walking.run
+        if not host.plain:
+            from xetal import fast
+
+            host.fast, host.run = fast, fast.run
         self.untyped = untyped
         self.turn = RLock()  # held for a whole input, so that threads take turns
         self.scope = Scope()
@@ -123,10 +124,5 @@ class Interpreter:
             self.checker.check(units)
         self.warnings = [each for each in self._warnings_if_sound if not is_allowed(each)]
 
-    def execute(self, units: list[Unit], report: Report, compiler: Compiler | None = None) -> None:
-        if self.untyped:
-            from xetal.compiler.untyped import Untyped
-
-            compiler = Untyped()
-        statements = [statement for unit in units for statement in unit.statements]
-        (compiler or OptimisingCompiler()).compile(statements)(report)
+    def execute(self, units: list[Unit], report: Report) -> None:
+        run_program(lowered(units, self.untyped), report)

@@ -10,6 +10,17 @@ CASES = [
     for file in sorted(Path(__file__).parent.glob("*.toml"))
     for case in tomllib.loads(file.read_text(encoding="utf-8"))["case"]
 ]
+RUNS = [each for each in CASES if each.values[0].keys() & {"output", "error"}]
+
+
+def check_run(xetal, case, *options):
+    files = {"case.xtl": case["source"], **case.get("files", {})}
+    flags, stdin = [*case.get("flags", []), *options], case.get("stdin", "")
+    status, out, err = xetal("run", *flags, "case.xtl", stdin=stdin, files=files)
+    assert status == ("error" in case), err
+    assert out == case.get("output", out)
+    if "error" in case:
+        assert f"error[{case['error']}]" in err
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -20,9 +31,14 @@ def test_case(xetal, case):
         if key in case:
             assert xetal(command, "case.xtl", files=files)[:2] == (0, case[key])
     if case.keys() & {"output", "error"}:
-        flags, stdin = case.get("flags", []), case.get("stdin", "")
-        status, out, err = xetal("run", *flags, "case.xtl", stdin=stdin, files=files)
-        assert status == ("error" in case), err
-        assert out == case.get("output", out)
-        if "error" in case:
-            assert f"error[{case['error']}]" in err
+        check_run(xetal, case)
+
+
+@pytest.mark.parametrize("case", RUNS)
+def test_case_run_plainly(xetal, case):
+    check_run(xetal, case, "--plain")
+
+
+@pytest.mark.parametrize("case", RUNS)
+def test_case_with_every_fast_path_taken(xetal, eager, case):
+    check_run(xetal, case)

@@ -1,6 +1,5 @@
 """Every fast path against its plain twin: the same value, or the same error code."""
 
-import math
 import threading
 from unittest import mock
 
@@ -12,8 +11,8 @@ from running import outcome, printed
 from strategies import FLOATS, INTS, array, expressions, kinds, shapes
 
 import xetal
-from xetal.compiler import fusing
-from xetal.primitives import arithmetic, at_once, kernels, order, products, threads
+from xetal.fast import budget, threads
+from xetal.primitives import arithmetic, core
 
 DYADIC = "+ - * / d_iv m_od ^ m_ax m_in = != < >= e_q~ & |".split()
 MONADIC = "n_eg a_bs f_loor c_eiling f_loat n_ot e_xp e_xpm1 l_og l_og1p s_qrt s_in e_rf".split()
@@ -22,15 +21,10 @@ data = st.data()
 
 
 @pytest.fixture(autouse=True)
-def low_thresholds(monkeypatch):
-    """Small arrays take the paths meant for large ones."""
-    monkeypatch.setattr(fusing, "LARGE", 1)
-    monkeypatch.setattr(kernels, "BLOCK", 4)
-    monkeypatch.setattr(threads, "MANY", 2)
-    monkeypatch.setattr(at_once, "WORTHWHILE", 2)
+def low_thresholds(eager, monkeypatch):
+    monkeypatch.setattr(budget, "BLOCK", 8)
     monkeypatch.setattr(arithmetic, "_MANY", 2)
-    monkeypatch.setattr(order, "_MANY", 2)
-    monkeypatch.setattr(products, "_PAIRS_AT_ONCE", 8)
+    monkeypatch.setattr(core, "_PAIRS_AT_ONCE", 8)
 
 
 def hidden(name):
@@ -50,27 +44,17 @@ def assert_optimisations_agree(source, **variables):
     assert outcome(source, exact=True, **variables) == expected
 
 
-@pytest.fixture
-def item_by_item(monkeypatch):
-    def run(source, **variables):
-        with monkeypatch.context() as patch:
-            patch.setattr(at_once, "WORTHWHILE", math.inf)
-            return outcome(source, plain=True, **variables)
-
-    return run
-
-
 @settings(max_examples=300)
 @given(data, kinds, shapes, st.sampled_from(DYADIC))
-def test_dyadic_scalar_functions_on_arrays(item_by_item, data, kind, shape, name):
+def test_dyadic_scalar_functions_on_arrays(data, kind, shape, name):
     x, y = (data.draw(array(kind, shape) | array(kind, ())) for _ in "xy")
-    expected = item_by_item(f"x '{name} e_ach y", x=x, y=y)
+    expected = outcome(f"x '{hidden(name)} e_ach y", plain=True, x=x, y=y)
     assert outcome(f"x {name} y", x=x, y=y) == outcome(f"x '{name} e_ach y", x=x, y=y) == expected
 
 
 @given(kinds.flatmap(array), st.sampled_from(MONADIC))
-def test_monadic_scalar_functions_on_arrays(item_by_item, x, name):
-    assert outcome(f"{name} x", x=x) == item_by_item(f"'{name} e_ach x", x=x)
+def test_monadic_scalar_functions_on_arrays(x, name):
+    assert outcome(f"{name} x", x=x) == outcome(f"'{{ {name} _r }} e_ach x", plain=True, x=x)
 
 
 @settings(max_examples=400)
@@ -178,7 +162,7 @@ def test_a_failure_on_the_second_thread_reaches_the_first():
             raise MemoryError
 
     with mock.patch("os.cpu_count", return_value=2), pytest.raises(MemoryError):
-        threads.share_out(work, range(10))
+        threads.share_out(work, range(10), alone=False, cancel=lambda: None)
 
 
 def test_a_chain_keeps_the_order_of_effects_and_errors():
@@ -208,14 +192,7 @@ def test_scalar_lambdas(data, kind, call):
     assert_optimisations_agree(source, x=x, y=y, k=k)
 
 
-def test_a_guard_protects_its_branch_without_leaving_the_kernel(monkeypatch):
-    results, run = [], kernels.run
-    monkeypatch.setattr(kernels, "run", lambda *a: results.append(run(*a)) or results[-1])
-    assert printed("'{ n -> n = 0 ? -1; 12 d_iv n } e_ach 3 0 4 0 0 0 6") == "4 -1 3 -1 -1 -1 2"
-    assert [result.tolist() for [result] in results] == [[4, -1, 3, -1, -1, -1, 2]]
-
-
-def test_a_kernel_reads_a_changing_variable_when_it_runs():
+def test_a_batch_reads_a_changing_variable_when_it_runs():
     assert printed("k! := 1; g := ('{ _r * k! } l_eft 0); k! := 2; (e_ach g)_ 1 2 3") == "2 4 6"
 
 

@@ -1,4 +1,4 @@
-"""Fuzzes the scanner, parser, checker and compiler with atheris, which is installed apart.
+"""Fuzzes the scanner, parser, checker and passes with atheris, which is installed apart.
 
     python tests/helpers/fuzz.py FOLDER -max_total_time=600
 
@@ -13,7 +13,8 @@ import atheris
 
 with atheris.instrument_imports(include=["xetal"]):
     import xetal.modules.macros  # noqa: F401 - loaded now so that it is instrumented
-    from xetal.compiler import OptimisingCompiler
+    from xetal import fast
+    from xetal.evaluator.program import lowered
     from xetal.interpreter import Interpreter
     from xetal.runtime.errors import XetalError
     from xetal.runtime.host import Host
@@ -27,7 +28,8 @@ def check_but_do_not_run(data):
     try:
         with interpreter.attempt():
             units = interpreter.check(source_of("fuzz", text))
-            OptimisingCompiler().compile([each for unit in units for each in unit.statements])
+            for _, procedure in lowered(units):
+                fast.optimised(procedure)
     except XetalError as error:
         assert error.line and str(error)
 

@@ -2,7 +2,6 @@
 
 import io
 
-from xetal.compiler.translation import Compiler
 from xetal.interpreter import Interpreter
 from xetal.python.calls import symbol_of
 from xetal.python.conversion import from_python
@@ -16,16 +15,16 @@ from xetal.runtime.values import shape_of
 def outcome(source, *, plain=False, exact=False, untyped=False, **variables):
     """The shape and text of the last result, or the error's code; and what was printed.
 
-    `plain` switches off the compiler's optimisations.
+    `plain` is `--plain`.
     """
-    interpreter = Interpreter(Host(io.StringIO(), exact=exact, seed=1), untyped)
+    interpreter = Interpreter(Host(io.StringIO(), exact=exact, plain=plain, seed=1), untyped)
     results = []
     try:
         with interpreter.attempt():
             for name, thing in variables.items():
                 interpreter.scope.names[name] = symbol_of(name, *from_python(thing))
             units = interpreter.check(Source("-e", source))
-            interpreter.execute(units, results.append, Compiler() if plain else None)
+            interpreter.execute(units, results.append)
             result = (shape_of(results[-1]), text_of(results[-1]))
     except XetalError as error:
         result = error.code

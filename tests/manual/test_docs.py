@@ -29,7 +29,7 @@ import pytest
 
 from xetal import cli
 from xetal.checker import types
-from xetal.compiler.translation import MAX_INSTANCES
+from xetal.evaluator.lowering import MAX_INSTANCES
 from xetal.modules import macros
 from xetal.runtime.values import MAX_ITEMS, MAX_RANK
 from xetal.syntax import builder

@@ -18,7 +18,8 @@ from xetal.system import all_builtins
 
 DOCS = Path(__file__).parents[2] / "docs"
 NOTICE = "<!-- Made from the help records by `pytest --record tests/manual/test_reference.py`. -->"
-ALIASES = {"NN": "nn:", "Data": "d:", "Plot": "p:"}  # as the Python libraries' examples have them
+# As the examples of the Python libraries have them.
+ALIASES = {"NN": "nn:", "Data": "d:", "Plot": "p:", "Grad": "ad:", "Arrays": "a:"}
 
 # The headings, in their order on the page, by the module that defines the records.
 FAMILIES = {

@@ -134,8 +134,8 @@ def hint_of(source, **variables):
 def test_the_code_in_the_hint_for_unequal_shapes_works(source, large, small, ways):
     given = {"M": np.zeros(large), "v": np.arange(np.prod(small), dtype=float).reshape(small)}
     hint = hint_of(source.format("v"), **given)
-    assert bool(hint) == bool(ways)
-    for code, shape in zip(re.findall("`(.*?)`", hint), ways, strict=True):
+    assert bool(hint) == bool(ways) == bool(re.search("`(r_ows|c_ells)`", hint))
+    for code, shape in zip(re.findall("`([^`]*t_able[^`]*)` repeats", hint), ways, strict=True):
         result = xetal.eval(source.format(code), **given)
         assert np.array_equal(abs(result), given["M"] + given["v"].reshape(shape))
 
@@ -146,3 +146,9 @@ def test_deep_frames_are_not_measured_again_at_each_level(monkeypatch):
     lines = xetal.eval("f_ormat " + "e_nclose " * 120 + "1 2").split("\n")
     assert [len(line) for line in lines] == [481] * 241
     assert measured == ["1 2"]
+
+
+def test_a_product_of_a_million_items_that_dies_away_is_still_one_pass():
+    """Folding each of its 37,000 prefixes near the smallest Float again would take minutes."""
+    products = xetal.eval("'* s_\\ 1000000 r_eshape 0.999")
+    np.testing.assert_allclose(products[[999, 699_999, -1]], [0.999**1000, 0.999**700_000, 0], 1e-9)

@@ -13,7 +13,7 @@ import pytest
 
 import xetal
 from xetal import Session, XetalError
-from xetal.compiler.translation import Compiler
+from xetal.evaluator.lowering import Lowering
 
 ROOT = Path(__file__).parents[2]
 
@@ -93,11 +93,11 @@ def test_eval_prints_only_what_is_printed():
     assert output.getvalue() == "3\n"
 
 
-def test_a_function_is_generic_and_compiled_once_for_each_type(monkeypatch):
+def test_a_function_is_generic_and_lowered_once_for_each_type(monkeypatch):
     session, compiled = Session(), []
     session.eval("u:d_ouble := { 2 * _r }")
-    double, original = session["u:d_ouble"], Compiler.compile
-    monkeypatch.setattr(Compiler, "compile", lambda *a: compiled.append(1) or original(*a))
+    double, original = session["u:d_ouble"], Lowering.statement
+    monkeypatch.setattr(Lowering, "statement", lambda *a: compiled.append(1) or original(*a))
     assert [double(1), double(2), double(0.5), double(1.5)] == [2, 4, 1.0, 3.0]
     assert len(compiled) == 2
     assert session.type_of("u:d_ouble") == "Num a => a -> a"

@@ -47,7 +47,7 @@ class Analysis:
     ) -> None:
         """`levels` and `cfg` are those of the command line."""
         self.source, self.is_listing = source, False
-        self.host = Host(seed=0, cfg=cfg, program=source.path, effects=False)
+        self.host = Host(seed=0, cfg=cfg, program=source.path, effects=False, plain=True)
         self.host.supervise = Budget().supervise
         with running(self.host):
             self.file = CheckedFile(source)

@@ -13,6 +13,7 @@ _CLASS_WORDS = {
     "Eq": "something that `=` can compare",
     "Ord": "a number or a character",
     "Match": "something that `m_atch` can compare",
+    "Floats": "Floats or a tuple of them",
     "Any": "any value",
 }
 _NUMBERS = {"Int", "Float", "a number"}

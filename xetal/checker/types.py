@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from xetal.runtime.errors import XetalError
 
-NUM, TRUTHY, EQ, ORD, MATCH, ARR = (1 << bit for bit in range(6))
-CLASSES = {"Num": NUM, "Truthy": TRUTHY, "Eq": EQ, "Ord": ORD, "Match": MATCH}
+NUM, TRUTHY, EQ, ORD, MATCH, ARR, FLOATS = (1 << bit for bit in range(7))
+CLASSES = {"Num": NUM, "Truthy": TRUTHY, "Eq": EQ, "Ord": ORD, "Match": MATCH, "Floats": FLOATS}
 GENERIC = 1 << 30  # the level of a quantified variable
 MAX_SIZE, MAX_DEPTH = 10_000, 512
 
@@ -38,10 +38,10 @@ NAMED = ("Error", "Key", "Color", "Event", "Scale", "Table")
 
 ADMITTED = {
     "Int": NUM | TRUTHY | EQ | ORD | MATCH | ARR,
-    "Float": NUM | EQ | ORD | MATCH | ARR,
+    "Float": NUM | EQ | ORD | MATCH | ARR | FLOATS,
     "Bool": TRUTHY | EQ | MATCH | ARR,
     "Char": EQ | ORD | MATCH | ARR,
-    ",": MATCH,
+    ",": MATCH | FLOATS,
     **dict.fromkeys(("Box", *NAMED), EQ | MATCH | ARR),
     **dict.fromkeys(("Unit", "->", "Outcome"), ARR),
 }
@@ -144,6 +144,9 @@ def _constrain(type_: Type, classes: int) -> bool:
     if isinstance(type_, Var):
         type_.classes |= classes
         type_.never = type_.never and not classes
+        if type_.classes & FLOATS and type_.classes & ~ADMITTED[","]:  # so it is no tuple of Floats
+            type_.link = FLOAT if not type_.classes & TRUTHY else None
+            return bool(type_.link)
         return True
     if classes & ~ADMITTED[type_.name]:
         return False

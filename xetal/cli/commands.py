@@ -67,7 +67,16 @@ def explain(options: Namespace) -> None:
     interpreter = interpreter_from(options, source)
     if options.load:
         explaining.load_quietly(interpreter, options.load)
-    explaining.explain(interpreter, source)
+    explaining.explain(interpreter, source, options.into)
+
+
+def ir(options: Namespace) -> None:
+    """print the intermediate form that the evaluator runs, and run nothing"""
+    from xetal.interactive.intermediate import ir_lines
+
+    source = source_from(options)
+    lines = ir_lines(interpreter_from(options, source), source, options.passes)
+    _print_text(printable("\n".join(lines)))
 
 
 def render(options: Namespace) -> None:
@@ -124,6 +133,7 @@ COMMANDS = {
     "type": types,
     "lint": lint,
     "explain": explain,
+    "ir": ir,
     "render": render,
     "expand": expand,
     "doc": doc,

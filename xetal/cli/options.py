@@ -44,6 +44,7 @@ def _parser(commands: dict[str, str]) -> _Parser:
     add("-i", dest="load", metavar="FILE", type=Path, help="with repl or explain: run FILE first")
     add("--seed", metavar="N", type=_seed, help="make r_oll! repeatable (or set XETAL_SEED)")
     switch("--exact", help="give Floats to the last bit at every size, more slowly")
+    switch("--plain", help="run with no optimisation, on the plain evaluator alone")
     switch("--untyped", help="skip the type checker")
     switch("--box", help="print every array in a frame")
     switch("--ascii", help="draw frames with ASCII characters")
@@ -53,6 +54,8 @@ def _parser(commands: dict[str, str]) -> _Parser:
     add("--cfg", metavar="NAME", action="append", default=[], help="make c_fg< of NAME true")
     switch("--raw", help="with render: print the ASCII spelling")
     switch("--color", help="with render: colour the source even into a pipe")
+    switch("--into", help="with explain: step into your functions")
+    switch("--passes", help="with ir: print it after the passes")
     switch("--test", help="with doc: run the examples in FILE's ## comments")
     for level in ("allow", "warn", "deny"):
         flags, does = (f"-{level[0].upper()}", f"--{level}"), f"with lint: {level} a lint or group"
@@ -126,6 +129,7 @@ def source_from(options: Namespace) -> Source:
 
 def interpreter_from(options: Namespace, source: Source | None = None) -> Interpreter:
     host = Host(ascii=options.ascii, box=options.box, exact=options.exact, seed=options.seed)
+    host.plain = options.plain
     host.arguments, host.cfg, host.draw = options.arguments, options.cfg, options.draw
     host.input = None if options.events is None else iter(options.events)
     if source and source.path:

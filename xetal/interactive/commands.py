@@ -142,8 +142,13 @@ class Repl:
                 print(line)
 
     def explain(self, code: str) -> None:
-        """show how it is read, and each step's type, shape and value"""
-        explain(self.interpreter, Source(self._name, code))
+        """show how it is read, and each step's value; --into enters functions"""
+        option = re.match(r"--into\b\s*", code)
+        explain(
+            self.interpreter,
+            Source(self._name, code[option.end() :] if option else code),
+            bool(option),
+        )
 
     def draw(self, code: str) -> None:
         """draw a matrix as a heat map, or a vector as bars"""
@@ -154,9 +159,13 @@ class Repl:
             self._enter(code, lambda value: print(chart(value, size, wants_color(sys.stdout))))
 
     def time(self, code: str) -> None:
-        """run it, and say how long that took"""
+        """run it, and say how long that took and what ran item by item"""
+        slow_operands = self.interpreter.host.slow_operands
+        slow_operands.clear()
         seconds = self._enter(code, self.show)
         print(f"time: {seconds:.2f} s" if seconds >= 1 else f"time: {seconds * 1000:.1f} ms")
+        for operator, reason in slow_operands.items():
+            print(f"`{operator}` ran its operand item by item: {reason}")
 
     def functions(self, _: str) -> None:
         """list your functions, with their types"""

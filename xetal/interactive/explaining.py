@@ -2,24 +2,29 @@
 
 import io
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 
 from numpy import ndarray
 
+from xetal import libraries
 from xetal.checker.notation import show_type
 from xetal.checker.program import type_listing
 from xetal.checker.symbols import Scope, Symbol, Unit, is_function_name
 from xetal.checker.types import BOOL, is_condition, substitute, variables
-from xetal.compiler.translation import Callee, Compiler
-from xetal.compiler.writer import Operand
+from xetal.evaluator import walking
+from xetal.evaluator.instances import uncurried
+from xetal.evaluator.ir import Procedure, Statement
+from xetal.evaluator.program import lowered, run_program
+from xetal.evaluator.support import IS_LAZY
 from xetal.interactive.abridging import one_line
 from xetal.interactive.completion import type_of
 from xetal.interpreter import Interpreter
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function
 from xetal.runtime.host import UNSET, host
+from xetal.runtime.leaves import map_leaves
 from xetal.runtime.source import Source
+from xetal.runtime.traced import concrete, tracers
 from xetal.runtime.values import Value, describe_shape
 from xetal.runtime.width import pad, width
 from xetal.syntax.reading import read_source
@@ -44,16 +49,28 @@ _VALUE_ROOM = 36
 _TEXT_ROOM = 40  # for a lambda or a literal
 
 
-def explain(interpreter: Interpreter, source: Source) -> None:
-    """Run an input and print its steps. Nothing that it binds or assigns is kept."""
+def explain(interpreter: Interpreter, source: Source, into: bool = False) -> None:
+    """Run an input and print its steps. Nothing that it binds or assigns is kept.
+
+    With `into`, a statement's first call of each of the user's functions shows its steps too.
+    """
     require_types(interpreter)
     with interpreter.attempt(keep=False):
-        units = interpreter.check(source, growing=source.path is None)
-        tracer = _Tracer(units[-1])
+        *imported, unit = interpreter.check(source, growing=source.path is None)
+        interpreter.execute(imported, lambda value: None)
+        world, steps = host(), _Steps(into)
+        usual = world.run, world.fast
+        world.run, world.fast = steps.run, None if into else world.fast
         try:
-            interpreter.execute(units, lambda value: None, tracer)
+            for index, (statement, procedure) in enumerate(lowered([unit])):
+                if index:
+                    world.print("")
+                steps.begin(statement, unit.source)
+                run_program([(statement, procedure)], lambda value: None)
+                steps.print()
         finally:
-            tracer.print_steps()
+            world.run, world.fast = usual
+            steps.print()
 
 
 def require_types(interpreter: Interpreter) -> None:
@@ -69,40 +86,24 @@ def load_quietly(interpreter: Interpreter, path: Path) -> None:
     world.program, world.output = program or path, None
 
 
-class _Tracer(Compiler):
-    """Makes a unit's statements note their applications, apart from those inside functions."""
+class _Steps:
+    """Runs procedures with a statement added after each application, which notes its value."""
 
-    def __init__(self, unit: Unit) -> None:
-        super().__init__()
-        self._unit, self._statements = unit, set(unit.statements)
-        self._traced = {node for each in unit.statements for node in _outside_lambdas(each)}
+    def __init__(self, into: bool) -> None:
+        self._into = into
+        self._run_unseen = walking.run if into else host().run
+        self._shown: set[Node] = set()  # the nodes of the statement or function being shown
+        self._entered: set[Procedure] = set()
         self._numbers: dict[Node, str] = {}  # by which a step refers to earlier ones
         self._rows: list[list[str]] = []
+        self._indent = ""
 
-    def statement(self, node: Node) -> Operand:
-        if node in self._statements:
-            self.code.release(node.span, self.code.call(node.span, partial(self._begin, node)))
-        return super().statement(node)
-
-    def call_known(self, node: Apply, callee: Callee, arguments: list[Operand]) -> Operand:
-        return self._noted(node, super().call_known(node, callee, arguments))
-
-    def call_unknown(self, node: Apply, function: Operand) -> Operand:
-        return self._noted(node, super().call_unknown(node, function))
-
-    def _noted(self, node: Apply, result: Operand) -> Operand:
-        if node not in self._traced or node.is_operand:
-            return result
-        return self.code.call(node.span, partial(self._step, node), result)
-
-    def _begin(self, statement: Node) -> None:
-        self.print_steps()
-        if statement is not self._unit.statements[0]:
-            host().print("")
+    def begin(self, statement: Node, source: Source) -> None:
         host().print(_reading(statement, {}))
         nodes = _outside_lambdas(statement)
-        if not any(isinstance(node, Apply) and not node.is_operand for node in nodes):
-            for line in type_listing(Unit(self._unit.source, [statement], Scope())):
+        self._shown, self._entered = set(nodes), set()
+        if not any(map(_is_step, nodes)):
+            for line in type_listing(Unit(source, [statement], Scope())):
                 host().print(f"  {line}")
             return
         names = {node.meaning: node.text for node in nodes if isinstance(node, Name)}
@@ -111,18 +112,62 @@ class _Tracer(Compiler):
                 if not symbol.function and symbol.cell.value is not UNSET:
                     self._rows.append(["", text, type_of(symbol), *_facts(symbol.cell.value)])
 
-    def _step(self, node: Apply, value: Value) -> Value:
+    def run(self, procedure: Procedure, arguments: list[Value]) -> Value:
+        outer = self._shown, self._indent
+        if procedure.arity and self._enters(procedure):
+            self._enter(procedure, arguments)
+        elif procedure.arity or procedure.node not in self._shown:  # else a statement or argument
+            return self._run_unseen(procedure, arguments)
+        try:
+            return walking.run(procedure.with_body(self._noting(procedure.body)), arguments)
+        finally:
+            self._shown, self._indent = outer
+
+    def _enters(self, procedure: Procedure) -> bool:
+        path = procedure.node.span.source.path
+        is_bundled = path and path.is_relative_to(libraries.FOLDER)
+        is_new = procedure not in self._entered and not procedure.node.is_train
+        return self._into and is_new and not is_bundled and len(self._numbers) < MAX_STEPS
+
+    def _enter(self, procedure: Procedure, arguments: list[Value]) -> None:
+        self._entered.add(procedure)
+        parameters, body, _ = uncurried(procedure.node)
+        self._shown = {it for each in body for it in _outside_lambdas(each)}
+        self._rows.append(["", f"{self._indent}in {procedure.name}", "", "", ""])
+        self._indent += "  "
+        for parameter, value in zip(parameters, arguments, strict=False):
+            if not parameter.lazy:
+                name = self._indent + _shortened(
+                    parameter.span.text if " " in parameter.name else parameter.name
+                )
+                self._rows.append(["", name, show_type(parameter.symbol.type), *_facts(value)])
+
+    def _noting(self, body: list[Statement]) -> list[Statement]:
+        noted = []
+        for each in body:
+            noted.append(
+                each._replace(subject=self._noting(each.subject)) if each.kind == "if" else each
+            )
+            is_application = (
+                each.kind in ("builtin", "call", "apply") and each.subject is not IS_LAZY
+            )
+            if is_application and _is_step(each.node):
+                note = Function(self._note, 1, (each.node,))
+                noted.append(Statement("builtin", note, each.results))
+        return noted
+
+    def _note(self, node: Apply, value: Value) -> None:
         number = f"#{len(self._numbers) + 1}"
         if len(self._numbers) < MAX_STEPS:
             conditions = (
                 [] if type(value) is Function else filter(is_condition, variables(node.type))
             )
             type_ = show_type(substitute(node.type, dict.fromkeys(conditions, BOOL)))
-            self._rows.append([number, _reading(node, self._numbers), type_, *_facts(value)])
+            reading = self._indent + _reading(node, self._numbers)
+            self._rows.append([number, reading, type_, *_facts(value)])
         self._numbers[node] = number
-        return value
 
-    def print_steps(self) -> None:
+    def print(self) -> None:
         widths = [max(map(width, column)) for column in zip(*self._rows, strict=True)]
         for row in self._rows:
             host().print("  " + "  ".join(map(pad, row, widths)).rstrip())
@@ -131,8 +176,13 @@ class _Tracer(Compiler):
         self._rows, self._numbers = [], {}
 
 
+def _is_step(node: Node | None) -> bool:
+    return isinstance(node, Apply) and not node.is_operand
+
+
 def _facts(value: Value) -> list[str]:
     """The shape of a value, and the value if it is small."""
+    value = map_leaves(concrete, value) if tracers() else value
     if type(value) is not ndarray:
         return ["" if type(value) in (tuple, Function) else "scalar", one_line(value, _VALUE_ROOM)]
     is_small = value.size <= (_VALUE_ROOM if value.ndim == 1 else _SMALL_MATRIX)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from xetal.checker.symbols import Symbol, Unit
 from xetal.checker.types import Type
+from xetal.evaluator.program import Report
 from xetal.interactive.documentation import entry_of
-from xetal.interpreter import Interpreter, Report
+from xetal.interpreter import Interpreter
 from xetal.modules.imports import statements_of
 from xetal.primitives.random import default_seed
 from xetal.runtime.source import Source

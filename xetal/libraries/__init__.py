@@ -5,7 +5,7 @@ from pathlib import Path
 from types import ModuleType
 
 FOLDER = Path(__file__).parent
-IN_PYTHON = {"NN": "nn", "Data": "data", "Plot": "plot"}
+IN_PYTHON = {"NN": "nn", "Data": "data", "Plot": "plot", "Grad": "grad", "Arrays": "arrays"}
 
 
 def python_module(name: str) -> ModuleType:

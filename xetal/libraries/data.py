@@ -155,7 +155,7 @@ def write_named(given: tuple[Value, Value], path: Value) -> int:
         message = f"`w_riteNamed` needs a name for each column, but has {sides}"
         raise XetalError("shape-mismatch", message)
     writing.write_named(Path(to_text(path)), names, numbers)
-    return numbers.size
+    return int(numbers.size)
 
 
 @export("r_eadNpy", "Char -> Float")
@@ -187,7 +187,7 @@ def write_npy(x: Value, path: Value) -> int:
     """
     array = as_array(x)
     npy.write(Path(to_text(path)), array.astype(FLOAT if array.dtype == FLOAT else INT, copy=False))
-    return array.size
+    return int(array.size)
 
 
 @export("r_eadCsv", "Char -> (Box Char, Float)")
@@ -222,7 +222,7 @@ def write_csv(x: Value, path: Value) -> int:
     limit_rank("w_riteCsv", "left argument", x, 2)
     numbers = as_cells(x)
     writing.write_numbers(Path(to_text(path)), numbers, _width(numbers))
-    return numbers.size
+    return int(numbers.size)
 
 
 @export("w_riteCsvTexts", "Box Char -> Char -> Int")

@@ -3,15 +3,29 @@
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
+from xetal.primitives import core
+from xetal.primitives import rows as by_rows
 from xetal.primitives.arguments import as_ints, count_of
-from xetal.primitives.kernels import BLOCK
+from xetal.primitives.arithmetic import (
+    add,
+    choose,
+    divide,
+    maximum,
+    minimum,
+    multiply,
+    rectify,
+    subtract,
+)
+from xetal.primitives.logic import equal, unequal
+from xetal.primitives.mathematics import exp, log, logistic
 from xetal.primitives.products import inner
-from xetal.primitives.quick_folds import float_sum
 from xetal.primitives.record import BUILTINS, Table
-from xetal.primitives.scalar import wants_exact
-from xetal.primitives.structure import numbers_from_one, spread, tally
+from xetal.primitives.scalar import itemwise
+from xetal.primitives.structure import numbers_from_one, tally
 from xetal.runtime.errors import XetalError
+from xetal.runtime.traced import underlying
 from xetal.runtime.values import (
     FLOAT,
     Array,
@@ -26,15 +40,10 @@ from xetal.runtime.values import (
 )
 from xetal.runtime.warning import warn
 
-EXPORTS = Table()
+EXPORTS = Table(is_pure=True, is_traceable=True)
 export = EXPORTS.define
 
-_UNDERFLOW = -746.0  # below this, exp is 0.0
-
 # Formulas go through the built-ins, which check shapes and round as the language specifies.
-add, subtract, multiply, divide, maximum, minimum, exp, log, equal = (
-    BUILTINS[name].call for name in ("+", "-", "*", "/", "m_ax", "m_in", "e_xp", "l_og", "=")
-)
 PLUS, TIMES = BUILTINS["+"].function(), BUILTINS["*"].function()
 
 
@@ -49,13 +58,9 @@ def _rows(name: str, x: Value) -> Array:
     return rows
 
 
-def _row_sums(rows: Array) -> Any:
-    return float_sum(rows, rows.ndim - 1)[..., None]
-
-
-def _total(x: Value) -> float:
+def _total(x: Value) -> Value:
     items = as_cells(x).ravel()
-    return float(float_sum(items)) if items.size else 0.0
+    return core.fold(add, items) if items.size else 0.0
 
 
 @export("r_elu", "Float -> Float")
@@ -65,7 +70,7 @@ def relu(x: Value) -> Value:
     >> nn:r_elu -2 3
     0.0 3.0
     """
-    return maximum(x, 0.0)
+    return rectify(x)
 
 
 @export("l_eaky", "Float -> Float -> Float")
@@ -85,7 +90,7 @@ def sigmoid(x: Value) -> Value:
     >> nn:s_igmoid 0
     0.5
     """
-    return 1.0 / (1.0 + exp(-_floats(x)))
+    return logistic(_floats(x))
 
 
 @export("t_anh", "Float -> Float")
@@ -98,12 +103,6 @@ def tanh(x: Value) -> Value:
     return 2.0 * sigmoid(2.0 * x) - 1.0
 
 
-def _below_largest(name: str, x: Value) -> Array:
-    rows = _rows(name, _floats(x))
-    shifted: Array = rows - rows.max(axis=-1, keepdims=True)
-    return shifted
-
-
 @export("s_oftmax", "Num a => a -> Float")
 def softmax(x: Value) -> Value:
     """Turn each row of scores into weights that sum to 1.
@@ -111,18 +110,7 @@ def softmax(x: Value) -> Value:
     >> nn:s_oftmax 3 3
     0.5 0.5
     """
-    rows = _rows("s_oftmax", _floats(x))
-    if wants_exact(rows.size):
-        weights = exp(_below_largest("s_oftmax", rows))
-        return as_value((weights / _row_sums(weights)).reshape(shape_of(x)))
-    rows = rows.reshape(-1, rows.shape[-1])
-    weights, step = np.zeros(rows.shape), max(BLOCK // rows.shape[1], 1)
-    for start in range(0, len(rows), step):  # a few rows at a time stay in the cache
-        shifted = _below_largest("s_oftmax", rows[start : start + step])
-        some = weights[start : start + step]
-        np.exp(shifted, out=some, where=~(shifted < _UNDERFLOW))  # masked scores are slow in exp
-        some /= _row_sums(some)
-    return weights.reshape(x.shape)
+    return as_value(by_rows.softmax(_rows("s_oftmax", _floats(x))).reshape(shape_of(x)))
 
 
 @export("l_ogSoftmax", "Float -> Float")
@@ -132,8 +120,8 @@ def log_softmax(x: Value) -> Value:
     >> nn:l_ogSoftmax 0 -2000
     0.0 -2000.0
     """
-    shifted = _below_largest("l_ogSoftmax", x)
-    return as_value((shifted - log(_row_sums(exp(shifted)))).reshape(shape_of(x)))
+    shifted = by_rows.below_largest(_rows("l_ogSoftmax", _floats(x)))
+    return as_value((shifted - log(by_rows.row_folds(add, exp(shifted)))).reshape(shape_of(x)))
 
 
 @export("d_ense", "Num a => a -> a -> a", hidden="dtype")
@@ -164,7 +152,7 @@ def add_axis(where: tuple[Value, Value], x: Value) -> Value:
     if terms.shape != (shape[axis - 1],):
         message = f"cannot add {describe_shape(terms.shape)} along axis {axis}"
         raise XetalError("shape", f"{message} of {describe_shape(shape)}")
-    return add(x, spread(terms.reshape(len(terms), *[1] * (len(shape) - axis)), shape))
+    return add(x, core.spread(terms.reshape(terms.shape + (1,) * (len(shape) - axis)), shape))
 
 
 @export("b_ias", "Num a => a -> a -> a")
@@ -186,15 +174,20 @@ def argmax(x: Value) -> Value:
     2
     """
     rows = _rows("a_rgmax", x)
-    if rows.dtype == FLOAT and np.isnan(rows).any():  # as in `'m_ax r_/`, only a last NaN wins
-        is_largest = rows == np.fmax.reduce(rows, axis=-1, keepdims=True)
-        rows = np.where(np.isnan(rows[..., -1:]), np.isnan(rows), is_largest)
-    return as_value(as_ints(rows.argmax(axis=-1)) + 1)
+    if type(rows) is ndarray and not (rows.dtype == FLOAT and np.isnan(rows).any()):
+        return as_value(as_ints(rows.argmax(axis=-1)) + 1)
+    # As in `'m_ax r_/`, only a last NaN wins.
+    length, largest = rows.shape[-1], by_rows.row_folds(maximum, rows)
+    is_largest = itemwise(
+        choose, (unequal(rows, rows), itemwise(equal, (rows, largest)), unequal(largest, largest))
+    )
+    places = itemwise(choose, (numbers_from_one(length), length, is_largest))
+    return as_value(by_rows.row_folds(minimum, places).reshape(rows.shape[:-1]))
 
 
 def _labels(value: Value) -> Array:
     labels = as_ints(value)
-    if not labels.all():
+    if not as_array(underlying(labels)).all():
         message = "labels count from 1, so a label of 0 belongs to no class"
         warn("label-zero", message, hint="if these labels count from 0, add 1 to them")
     return labels
@@ -208,7 +201,10 @@ def one_hot(k: Value, labels: Value) -> Value:
     0.0 1.0 0.0
     """
     checked_shape((*shape_of(labels), count_of("o_neHot", k)))
-    return _floats(_labels(labels)[..., None] == numbers_from_one(k))
+    column, classes = _labels(labels).reshape((*shape_of(labels), 1)), numbers_from_one(k)
+    if not (column.size and classes.size):
+        return np.empty((*shape_of(labels), classes.size))
+    return _floats(itemwise(equal, (column, classes)))
 
 
 @export("c_rossEntropy", "Float -> Float -> Float")
@@ -222,7 +218,7 @@ def cross_entropy(wanted: Value, probabilities: Value) -> Value:
     if len(shape_of(losses)) != 2:
         message = f"`c_rossEntropy` takes matrices, not {describe_shape(shape_of(losses))}"
         raise XetalError("axis", message)
-    return divide(_total(_row_sums(_rows("c_rossEntropy", losses))), tally(losses))
+    return divide(_total(by_rows.row_folds(add, _rows("c_rossEntropy", losses))), tally(losses))
 
 
 @export("m_se", "Float -> Float -> Float")
@@ -244,4 +240,4 @@ def accuracy(labels: Value, scores: Value) -> Value:
     0.5
     """
     is_right = equal(as_value(_labels(labels)), argmax(scores))
-    return divide(int(np.count_nonzero(is_right)), tally(labels))
+    return divide(_total(_floats(is_right)), float(tally(labels)))

@@ -18,7 +18,8 @@ from xetal.checker.types import (
     unify,
     variables,
 )
-from xetal.compiler.translation import Compiler, Program
+from xetal.evaluator import walking
+from xetal.evaluator.program import Program, lowered, run_program
 from xetal.modules.contracts import read_contract
 from xetal.modules.system_macros import SYSTEM_MACROS
 from xetal.runtime.errors import XetalError, labelled
@@ -56,14 +57,15 @@ class MacroLibrary:
         sides = [None if it.kind == "@" else from_text(it.value) for it in (call.left, call.right)]
 
         def expansion(program: Program) -> str:
-            program(macros.append)
+            run_program(program, macros.append)
             result = apply_two(macros[self.names.index(name)], *sides)
             return printed.getvalue() + text_of(result)
 
+        # It runs plainly, since `fast/` counts on top-level values being bound only once.
+        world = replace(host(), output=printed, seed=0, macro_call=call, traps=[], journal=[])
+        world.fast, world.run = None, walking.run
         try:
-            with running(
-                replace(host(), output=printed, seed=0, macro_call=call, traps=[], journal=[])
-            ):
+            with running(world):
                 program = self._program
                 _check_types(self.symbols[name], call)
                 text = host().supervise(lambda: expansion(program))
@@ -78,13 +80,12 @@ class MacroLibrary:
 
     @cached_property
     def _program(self) -> Program:
-        """Runs the library's bindings, and reports the value of each macro."""
+        """The library's bindings, and then the name of each macro."""
         uses = [
             Name(it.binder.span, it.name, meaning=it) for it in self.symbols.values() if it.binder
         ]
         Checker().check(self._units)
-        statements = [statement for unit in self._units for statement in unit.statements]
-        return Compiler().compile([*statements, *uses])
+        return lowered([*self._units, self._units[-1]._replace(statements=[*uses])])
 
 
 def _check_types(macro: Symbol, call: MacroCall) -> None:

@@ -4,16 +4,17 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.runtime.errors import XetalError
+from xetal.runtime.traced import concrete, underlying
 from xetal.runtime.values import BOOL, INT, Array, Value, as_array, describe_shape, shape_of
 
 
 def count_of(name: str, value: Value, code: str = "not-a-scalar") -> int:
     """An argument that must be one Int."""
-    if type(value) is ndarray:
+    if shape_of(value):
         hint = "a one-item vector is not a scalar: `f_irst` takes its item"
         message = f"`{name}` needs one number, not an array of {describe_shape(value.shape)}"
         raise XetalError(code, message, hint=hint if value.shape == (1,) else None)
-    return int(value)
+    return int(concrete(value))
 
 
 def one(name: str, value: Value) -> Value:
@@ -27,9 +28,15 @@ def as_ints(value: Value) -> Array:
     return as_array(value).astype(INT, copy=False)
 
 
+def known_ints(value: Value) -> list[int]:
+    """The items of an argument that decides a shape."""
+    ints: list[int] = as_ints(concrete(value)).ravel().tolist()
+    return ints
+
+
 def as_bools(name: str, value: Value) -> Array:
     array = as_array(value)
-    if array.dtype != BOOL and (as_ints(array) >> 1).any():
+    if array.dtype != BOOL and (as_ints(underlying(array)) >> 1).any():
         raise not_a_bool(name)
     return array.astype(BOOL, copy=False)
 
@@ -48,7 +55,7 @@ def limit_rank(name: str, what: str, value: Value, most: int = 1) -> None:
 
 def counts_for(name: str, value: Value, cells: Array) -> Array:
     """A count of zero or more for each cell, or one count for them all."""
-    counts = as_array(value)
+    counts = as_array(concrete(value))
     if counts.dtype != BOOL and ((counts := as_ints(counts)) < 0).any():
         raise XetalError("domain", f"`{name}` cannot take a negative count")
     limit_rank(name, "left argument", counts)
@@ -60,11 +67,12 @@ def counts_for(name: str, value: Value, cells: Array) -> Array:
 
 def indices_of(name: str, positions: Value, tally: int) -> Array:
     """Positions, which count from 1, as NumPy's indices."""
-    indices: Array = as_ints(positions) - 1
-    outside = indices.view("u8") >= tally  # a negative index reads as a huge one
+    indices = as_ints(positions) - 1
+    every = as_array(underlying(indices))
+    outside = every.view("u8") >= tally  # a negative index reads as a huge one
     if np.count_nonzero(outside):
-        raise bad_position(name, as_ints(positions)[outside].item(0), tally)
-    return indices.astype(np.intp, copy=False)
+        raise bad_position(name, (every[outside] + 1).item(0), tally)
+    return indices
 
 
 def bad_position(name: str, position: int, tally: int) -> XetalError:

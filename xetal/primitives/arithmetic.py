@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from xetal.primitives.scalar import is_float, overflow, scalar
+from xetal.primitives.foldings import Extremes, Products, Sums
+from xetal.primitives.scalar import Scalar, is_float, overflow, scalar
+from xetal.primitives.shortcut import shortcut
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array, Value
 
@@ -28,7 +30,15 @@ def _division_by_zero(name: str) -> XetalError:
     return XetalError("division-by-zero", f"`{name}` cannot divide by zero")
 
 
-@scalar("+", _DYADIC, bulk=np.add, growth=operator.add, overflows=True)
+@scalar(
+    "+",
+    _DYADIC,
+    bulk=np.add,
+    growth=operator.add,
+    overflows=True,
+    identity=0,
+    folding=Sums(np.add, INT),
+)
 def add(x: Value, y: Value) -> Value:
     """The sum.
 
@@ -38,7 +48,7 @@ def add(x: Value, y: Value) -> Value:
     return _fitted("+", x + y)
 
 
-@scalar("-", _DYADIC, bulk=np.subtract, growth=operator.add, overflows=True)
+@scalar("-", _DYADIC, bulk=np.subtract, growth=operator.add, overflows=True, identity=0)
 def subtract(x: Value, y: Value) -> Value:
     """The difference.
 
@@ -48,7 +58,15 @@ def subtract(x: Value, y: Value) -> Value:
     return _fitted("-", x - y)
 
 
-@scalar("*", _DYADIC, bulk=np.multiply, growth=operator.mul, overflows=True)
+@scalar(
+    "*",
+    _DYADIC,
+    bulk=np.multiply,
+    growth=operator.mul,
+    overflows=True,
+    identity=1,
+    folding=Products(np.multiply, INT),
+)
 def multiply(x: Value, y: Value) -> Value:
     """The product.
 
@@ -58,7 +76,7 @@ def multiply(x: Value, y: Value) -> Value:
     return _fitted("*", x * y)
 
 
-@scalar("/", "Num a => a -> a -> Float", bulk=np.divide, doubtful=lambda x, y: y == 0)
+@scalar("/", "Num a => a -> a -> Float", bulk=np.divide, doubtful=lambda x, y: y == 0, identity=1)
 def divide(x: Value, y: Value) -> Value:
     """The quotient, always a Float.
 
@@ -82,7 +100,12 @@ def _check_division(name: str, x: int, y: int) -> None:
 
 
 @scalar(
-    "d_iv", "Int -> Int -> Int", bulk=np.floor_divide, doubtful=_undividable, growth=lambda x, y: x
+    "d_iv",
+    "Int -> Int -> Int",
+    bulk=np.floor_divide,
+    doubtful=_undividable,
+    growth=lambda x, y: x,
+    has_several_errors=True,
 )
 def floor_divide(x: int, y: int) -> int:
     """The quotient, rounded down.
@@ -94,18 +117,19 @@ def floor_divide(x: int, y: int) -> int:
     return x // y
 
 
-def _remainders(x: Value, y: Value) -> Any:
-    """NumPy divides by one number quickly, but takes its remainders one division at a time."""
-    if type(y) is not int or y < 1 or x.size < _MANY:
-        return np.remainder(x, y)
-    if not y & (y - 1):
-        return x & (y - 1)
-    multiples = x // y
-    multiples *= y
-    return np.subtract(x, multiples, out=multiples)
+@shortcut()
+def remainders(x: Value, y: Value) -> Any:
+    return np.remainder(x, y)
 
 
-@scalar("m_od", "Int -> Int -> Int", bulk=_remainders, doubtful=_undividable, growth=lambda x, y: y)
+@scalar(
+    "m_od",
+    "Int -> Int -> Int",
+    bulk=remainders,
+    doubtful=_undividable,
+    growth=lambda x, y: y,
+    has_several_errors=True,
+)
 def modulo(x: int, y: int) -> int:
     """The remainder, with the sign of the right argument.
 
@@ -137,6 +161,7 @@ def _powers(x: Value, y: Value) -> Array:
     exact=lambda x, y: (np.float_power if is_float(x) else np.power)(x, y),
     doubtful=_unraisable,
     growth=lambda x, y: max(x, 1) ** min(y, 64),
+    has_several_errors=True,
     overflows=True,
 )
 def power(x: Value, y: Value) -> Value:
@@ -160,19 +185,26 @@ def power(x: Value, y: Value) -> Value:
 def _choosing(prefers: np.ufunc, extreme: np.ufunc) -> Callable[[Value, Value], Any]:
     """NumPy's own maximum and minimum treat NaN and -0.0 differently from the language's."""
 
-    def choose(x: Value, y: Value) -> Any:
-        if is_float(x) and (x if type(x) is ndarray else y).size < _MANY:
+    def bulk(x: Value, y: Value) -> Any:
+        if not is_float(x):
+            return extreme(x, y)
+        if (x if type(x) is ndarray else y).size < _MANY:
             return np.where(prefers(x, y), x, y)
         chosen = extreme(x, y)
-        if is_float(x):
-            np.copyto(chosen, x, where=x == y)
-            np.copyto(chosen, y, where=x != x)
+        np.copyto(chosen, x, where=x == y)
+        np.copyto(chosen, y, where=x != x)
         return chosen
 
-    return choose
+    return bulk
 
 
-@scalar("m_ax", _DYADIC, bulk=_choosing(np.greater_equal, np.maximum), growth=max)
+@scalar(
+    "m_ax",
+    _DYADIC,
+    bulk=_choosing(np.greater_equal, np.maximum),
+    growth=max,
+    folding=Extremes(np.fmax),
+)
 def maximum(x: Value, y: Value) -> Value:
     """The larger.
 
@@ -182,7 +214,13 @@ def maximum(x: Value, y: Value) -> Value:
     return x if x >= y else y
 
 
-@scalar("m_in", _DYADIC, bulk=_choosing(np.less_equal, np.minimum), growth=max)
+@scalar(
+    "m_in",
+    _DYADIC,
+    bulk=_choosing(np.less_equal, np.minimum),
+    growth=max,
+    folding=Extremes(np.fmin),
+)
 def minimum(x: Value, y: Value) -> Value:
     """The smaller.
 
@@ -260,3 +298,11 @@ def to_float(x: Value) -> float:
     1.0 2.0
     """
     return float(x)
+
+
+# Scalar functions for libraries and tracers. `rectify` differs from `m_ax` in its slope at 0.
+choose = Scalar(
+    "choose", None, lambda x, y, mask: x if mask else y, lambda x, y, mask: np.where(mask, x, y)
+)
+constant = Scalar("constant", None, lambda x: x, lambda x: x)  # no gradient passes through it
+rectify = Scalar("r_elu", None, lambda x: maximum.item(x, 0.0), lambda x: maximum.bulk(x, 0.0))

@@ -1,10 +1,8 @@
 """Axis subscripts: `f_2` moves axis 2 of the last argument to the front, and back afterwards."""
 
 from collections.abc import Callable
-from functools import cache
 
-from numpy import ndarray
-
+from xetal.primitives import core
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, with_all_but_last
 from xetal.runtime.values import Value, describe_shape, shape_of
@@ -16,12 +14,13 @@ def subscripted(f: Value, axes: Axes, count: int) -> Function:
     """`f` with a subscript. It takes `count` arguments, or if that is 0, as many as it needs."""
     if type(f) is not Function:
         raise XetalError("not-a-function", "only a single function takes an axis subscript")
-    if f.builtin and f.builtin.on_axes:
-        return Function(f.builtin.on_axes, f.needs, (axes, *f.given))
-    return Function(_call_on_axis, count or f.needs, (f, axes))
+    record = f.builtin if f.builtin and f.call is f.builtin.call else None
+    if record and record.on_axes:
+        return Function(record.on_axes, f.needs, (axes, *f.given), builtin=record)
+    return Function(_call_on_axis, count or f.needs, (axes, f), builtin=record)
 
 
-def _call_on_axis(f: Function, axes: Axes, *arguments: Value) -> Value:
+def _call_on_axis(axes: Axes, f: Function, *arguments: Value) -> Value:
     *earlier, last = arguments
     axis = one_axis(axes, last)
     return along(axis, with_all_but_last(f, earlier), last)
@@ -35,7 +34,7 @@ def check_axes(axes: Axes, x: Value) -> None:
 
 def one_axis(axes: Axes, x: Value) -> int:
     """The one axis of `x` that a subscript names, counting from 0."""
-    if type(x) is not ndarray or axes[0] > x.ndim:
+    if axes[0] > len(shape_of(x)):
         check_axes(axes, x)
     if len(axes) > 1:
         raise XetalError("axis", "this function takes one axis in its subscript")
@@ -46,19 +45,11 @@ def along(axis: int, call: Callable[[Value], Value], x: Value) -> Value:
     """Apply a function that works on the first axis to another."""
     if not axis:
         return call(x)
-    there, back = _moves(axis, x.ndim)
-    result = call(x.transpose(there))
-    rank = result.ndim if type(result) is ndarray else 0
+    result = call(core.move_axis(x, axis, 0))
+    rank = len(shape_of(result))
     if rank == x.ndim:
-        return result.transpose(back)
+        return core.move_axis(result, 0, axis)
     if rank != x.ndim - 1:
         message = f"with a subscript, a function must keep the rank, {x.ndim}, or lower it by one"
         raise XetalError("axis", f"{message}; this one gave {describe_shape(shape_of(result))}")
     return result
-
-
-@cache
-def _moves(axis: int, rank: int) -> tuple[Axes, Axes]:
-    """The orders of axes that bring one to the front, and that put it back."""
-    later = range(axis + 1, rank)
-    return (axis, *range(axis), *later), (*range(1, axis + 1), 0, *later)

@@ -5,12 +5,12 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy import ndarray
 
+from xetal.primitives import core
 from xetal.primitives.arguments import as_ints, counts_for
 from xetal.primitives.record import builtin
-from xetal.primitives.structure import blank
 from xetal.runtime.errors import XetalError
+from xetal.runtime.traced import underlying
 from xetal.runtime.values import (
     INT,
     OBJECT,
@@ -47,7 +47,7 @@ def disclose(box: Value) -> Value:
     >> d_isclose f_irst "ab" "c"
     ab
     """
-    if type(box) is ndarray:
+    if shape_of(box):
         message = f"`d_isclose` opens one box, not an array of {describe_shape(box.shape)}"
         raise XetalError("rank", message, hint="pick one with `f_irst`, or open all with `m_ix`")
     return box.content
@@ -63,7 +63,7 @@ def partition(left: Value, x: Value) -> Array:
     """
     cells = as_cells(x)
     keys = np.broadcast_to(as_ints(counts_for("p_artition", left, cells)), len(cells))
-    kept, rises = cells[keys > 0], np.diff(keys, prepend=0) > 0
+    kept, rises = core.gather(cells, np.flatnonzero(keys)), np.diff(keys, prepend=0) > 0
     cuts = [*np.flatnonzero(rises[keys > 0]).tolist(), len(kept)]
     return boxes([kept[start:end] for start, end in pairwise(cuts)])
 
@@ -89,29 +89,28 @@ def mixed(dtype: Any, contents: Sequence[Value], frame: Shape) -> Value:
         raise XetalError("domain", "an array cannot hold tuples", hint="keep them in their boxes")
     shapes = set(map(shape_of, contents))
     if shapes == {()}:
-        return from_items(contents, frame)
+        return core.stack(contents, frame)
     rank = max(map(len, shapes))
     extents = zip(*((1,) * (rank - len(shape)) + shape for shape in shapes), strict=True)
-    cell = tuple(map(max, extents))
-    shape = checked_shape(frame + cell)
-    arrays = list(map(as_array, contents))
-    kinds = {(array.dtype, type(array.item(0))): array for array in arrays if array.size}
-    firsts = [as_value(array.flat[0]) for array in kinds.values()]
-    like = from_items(firsts, (len(firsts),)) if firsts else arrays[0]
-    if not firsts and dtype is not None and 0 not in shape:  # nothing but padding
-        like = np.empty(0, dtype)
-    result = blank((len(arrays), *cell), like)
-    if result.dtype == OBJECT:
-        result.fill(_padding(arrays))
-    for index, array in enumerate(arrays):
-        array = array.reshape((1,) * (rank - array.ndim) + array.shape)
-        result[index][tuple(slice(extent) for extent in array.shape)] = array
-    return result.reshape(shape)
-
-
-def _padding(arrays: list[Array]) -> Value:
-    """The item that pads boxes. Units, functions and the like have none."""
-    others = [array for array in arrays if array.size and type(array.flat[0]) is not Box]
-    if others and len({array.shape for array in arrays}) > 1:
+    cell = (1, *map(max, extents))
+    shape = checked_shape(frame + cell[1:])
+    arrays = [core.with_rank(as_array(content), rank + 1) for content in contents]
+    items = _sample_items(arrays)
+    if items.size or dtype is None or 0 in shape:  # else there is nothing but padding
+        dtype = items.dtype
+    if dtype == OBJECT and set(map(type, items)) - {Box} and len({a.shape for a in arrays}) > 1:
         raise XetalError("empty", "only numbers, characters and boxes can be padded")
-    return Box(np.empty(0, INT))
+    return core.join([_padded(array, cell, dtype) for array in arrays]).reshape(shape)
+
+
+def _sample_items(arrays: list[Array]) -> Array:
+    """An item of each kind among the arrays, in one vector. Without the checker, that may fail."""
+    firsts = (as_array(underlying(array)).flat[0] for array in arrays if array.size)
+    kinds = {type(item): item for item in firsts}
+    return from_items([*map(as_value, kinds.values())], (-1,)) if kinds else arrays[0].ravel()
+
+
+def _padded(array: Array, shape: Shape, dtype: Any) -> Array:
+    if not array.size:
+        array = np.empty(array.shape, dtype)
+    return array if array.shape == shape else core.pad(array, shape, tuple(map(slice, array.shape)))

@@ -1,9 +1,10 @@
 """Functions that only call functions or pass values on."""
 
+from xetal.primitives import loops
 from xetal.primitives.arguments import count_of
 from xetal.primitives.record import builtin
 from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import apply, apply_two, monadic
+from xetal.runtime.functions import apply, apply_two
 from xetal.runtime.values import Value
 
 
@@ -14,11 +15,12 @@ def repeat(f: Value, n: Value, x: Value) -> Value:
     >> 10 '{ 2 * _r } p_ower 1
     1024
     """
-    times, call = count_of("p_ower", n, "domain"), monadic(f)
+    times = count_of("p_ower", n, "domain")
     if times < 0:
         raise XetalError("domain", f"`p_ower` cannot repeat {times} times")
+    step, x = loops.stepping(f, times, x)
     for _ in range(times):
-        x = call(x)
+        x = step(x)
     return x
 
 

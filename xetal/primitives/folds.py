@@ -1,26 +1,26 @@
-"""Reduce, scan and windows, as they are defined: right folds, one call at a time.
-
-`quick_folds.py` has the shortcuts for when the operand is a built-in.
-"""
+"""Reduce, scan and windows, which all fold from the right."""
 
 from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
 
 import numpy as np
-from numpy import ndarray
 
-from xetal.primitives import quick_folds
+from xetal.primitives import core, loops
 from xetal.primitives.arguments import count_of
-from xetal.primitives.axes import Axes, along, check_axes
+from xetal.primitives.axes import Axes, along, check_axes, one_axis
 from xetal.primitives.boxes import mixed
-from xetal.primitives.record import BUILTINS, builtin, builtin_name, scalar_name
-from xetal.primitives.structure import spread
+from xetal.primitives.combinators import left, right
+from xetal.primitives.record import BUILTINS, builtin, is_builtin, name_of, scalar_of
+from xetal.primitives.scalar import Scalar, wants_exact
+from xetal.primitives.shortcut import shortcut
+from xetal.primitives.structure import catenate
 from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import dyadic
+from xetal.runtime.functions import Function, dyadic
 from xetal.runtime.values import (
     FLOAT,
     INT,
+    Array,
     Shape,
     Value,
     as_cells,
@@ -30,8 +30,6 @@ from xetal.runtime.values import (
     describe_shape,
     shape_of,
 )
-
-_IDENTITIES = {"+": 0, "-": 0, "|": 0, "!=": 0, "*": 1, "/": 1, "&": 1, "=": 1}
 
 
 def fold(call: Callable[[Value, Value], Value], cells: Sequence[Value]) -> Value:
@@ -43,16 +41,31 @@ def fold(call: Callable[[Value, Value], Value], cells: Sequence[Value]) -> Value
 
 def identities(f: Value, shape: Shape, dtype: Any, like: Value) -> Value:
     """What folding no cells gives: of the type `dtype`, or else of `f`'s, or else of `like`'s."""
-    name = builtin_name(f)
-    if name not in _IDENTITIES:
-        what = f"`{name}`" if name else "this function"
+    function = scalar_of(f)
+    if not function or function.identity is None:
+        what = (
+            f"`{name_of(f)}`"
+            if type(f) is Function and f.builtin and not f.given
+            else "this function"
+        )
         hint = "join a starting value on with `c_at`"
         raise XetalError(
             "no-identity", f"there is nothing to fold, and {what} has no identity", hint=hint
         )
-    dtype = f.builtin.dtype if dtype is None else dtype
-    is_float = (like.dtype if dtype is None else dtype) == FLOAT
-    return as_value(np.full(checked_shape(shape), _IDENTITIES[name], FLOAT if is_float else INT))
+    known = next(each for each in (dtype, f.dtype, like.dtype) if each is not None)
+    kind = FLOAT if known == FLOAT else INT
+    return as_value(np.full(checked_shape(shape), function.identity, kind))
+
+
+def _in_any_order(f: Value) -> Any:
+    """The Scalar, if `f` is one that gives the same error in whatever order it meets its items."""
+    function = scalar_of(f)
+    return function if function and not function.has_several_errors else None
+
+
+def _one_by_one(name: str, f: Value, times: int) -> Callable[[Value, Value], Value]:
+    loops.note_unbatched(name, times, "each call needs the result of the one before")
+    return loops.caller(f, 2, times)
 
 
 @builtin("r_/", "(a -> a -> a) -> a -> a", hidden="dtype")
@@ -62,25 +75,31 @@ def reduce(dtype: Any, f: Value, x: Value) -> Value:
     >> '+ r_/ 1 2 3 4
     10
     """
-    if type(x) is not ndarray:
+    if not shape_of(x):
         return x
     if not len(x):
         return identities(f, x.shape[1:], dtype, x)
-    if len(x) > 1 and builtin_name(f) == "c_at":  # one at a time, the copying would be quadratic
-        return x.reshape(prod(x.shape[:2]), *x.shape[2:])
-    quick = quick_folds.reduce(scalar_name(f), x)
-    return fold(dyadic(f), cells_of(x)) if quick is None else as_value(quick)
+    if x.size and (function := scalar_of(f)):
+        return core.fold(function, x)
+    if len(x) > 1 and is_builtin(f, catenate):  # one at a time, the copying would be quadratic
+        return x.reshape((prod(x.shape[:2]), *x.shape[2:]))
+    return fold(_one_by_one("r_/", f, len(x) - 1), cells_of(x))
 
 
 @BUILTINS.on_axes("r_/")
-def _reduce_on(axes: Axes, dtype: Any, f: Value, x: Value) -> Value:
-    if (quick := quick_folds.reduce_axes(scalar_name(f), x, axes)) is not None:
-        return as_value(quick)
+def reduce_on(axes: Axes, dtype: Any, f: Value, x: Value) -> Value:
+    if len(axes) > 1:
+        return reduce_on_several(x, axes, dtype, f)
+    return along(one_axis(axes, x), lambda moved: reduce(dtype, f, moved), x)
+
+
+@shortcut()
+def reduce_on_several(x: Value, axes: Axes, dtype: Any, f: Value) -> Value:
     waiting = list(axes)
     while waiting:
         check_axes(tuple(waiting), x)
         axis, rank = waiting.pop(0), len(shape_of(x))
-        x = along(axis - 1, lambda moved: reduce(dtype, f, moved), x)
+        x = reduce_on((axis,), dtype, f, x)
         if len(shape_of(x)) < rank:
             waiting = [later - (later > axis) for later in waiting]
     return x
@@ -93,17 +112,16 @@ def scan(f: Value, x: Value) -> Value:
     >> '+ s_\ 1 2 3 4
     1 3 6 10
     """
-    if type(x) is not ndarray or not x.size:
+    if not shape_of(x) or not x.size or is_builtin(f, right):
         return x
-    if (name := builtin_name(f)) in ("l_eft", "r_ight"):
-        return spread(x[:1], x.shape) if name == "l_eft" else x
-    quick = quick_folds.scan(scalar_name(f), x)
-    if quick is not None:
-        return quick
-    call, cells, results = dyadic(f), cells_of(x), []
+    if is_builtin(f, left):
+        return core.spread(x[:1], x.shape)
+    if function := _in_any_order(f):
+        return core.scan(function, x, wants_exact(x.size))
+    call, cells, results = _one_by_one("s_\\", f, len(x) * (len(x) - 1) // 2), cells_of(x), []
     for length in range(1, len(cells) + 1):
         results.append(fold(call, cells[:length]))
-        _require_alike("s_\\", results)
+        require_alike("s_\\", results)
     return mixed(None, results, (len(results),))
 
 
@@ -133,17 +151,34 @@ def windows(dtype: Any, f: Value, n: Value, x: Value) -> Value:
         return identities(f, (count, *array.shape[1:]), dtype, array)
     if not count:
         return array[:0]
-    quick = quick_folds.windows(scalar_name(f), size, array)
-    if quick is not None:
-        return quick
-    call, cells, results = dyadic(f), cells_of(array), []
+    direction = size // width
+    if array.size and (function := _in_any_order(f)):
+        return scalar_windows(array[::direction], function, width)[::direction]
+    steps = np.arange(width, dtype=INT)[::direction]
+
+    def window(start: Value) -> Value:
+        return fold(dyadic(f), cells_of(core.gather(array, start + steps)))
+
+    done = loops.at_once("n_wise", f, [np.arange(count, dtype=INT)], (count,), window)
+    if len(done) == count:
+        return done
+    call, cells, results = loops.caller(f, 2, count * width), cells_of(array), []
     for start in range(count):
-        results.append(fold(call, cells[start : start + width][:: size // width]))
-        _require_alike("n_wise", results)
+        results.append(fold(call, cells[start : start + width][::direction]))
+        require_alike("n_wise", results)
     return mixed(None, results, (count,))
 
 
-def _require_alike(name: str, results: list[Value]) -> None:
+@shortcut()
+def scalar_windows(x: Array, function: Scalar, width: int) -> Array:
+    """All the windows at once, a cell of each at a time."""
+    count, folds = len(x) + 1 - width, x[width - 1 :]
+    for start in reversed(range(width - 1)):
+        folds = function(x[start : start + count], folds)
+    return folds
+
+
+def require_alike(name: str, results: list[Value]) -> None:
     first, last = shape_of(results[0]), shape_of(results[-1])
     if first != last:
         shapes = f"{describe_shape(first)} and {describe_shape(last)}"

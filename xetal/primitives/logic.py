@@ -7,28 +7,57 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
+from xetal.primitives import core
 from xetal.primitives.arguments import not_a_bool
+from xetal.primitives.foldings import Folding
 from xetal.primitives.record import builtin
-from xetal.primitives.scalar import scalar
-from xetal.runtime.values import BOOL, FLOAT, Value, matches
+from xetal.primitives.scalar import Scalar, scalar
+from xetal.runtime.traced import tracer_of
+from xetal.runtime.values import BOOL, FLOAT, Value, as_array, matches, shape_of
 
 _LOGICAL = "(Truthy a, Truthy b) => a -> a -> b"
 
 
 def _comparison(
-    name: str, needs: str, summary: str, output: str, test: Callable[..., Any], bulk: np.ufunc
-) -> None:
+    name: str,
+    needs: str,
+    summary: str,
+    output: str,
+    test: Callable[..., Any],
+    bulk: np.ufunc,
+    **how: Any,
+) -> Scalar:
     signature = f"({needs} a, Truthy b) => a -> a -> b"
     doc = f"{summary}\n\n>> 1 2 3 {name} 2\n{output}"
-    scalar(name, signature, doc, bulk=bulk)(lambda x, y: bool(test(x, y)))
+    return scalar(name, signature, doc, bulk=bulk, **how)(lambda x, y: bool(test(x, y)))
 
 
-_comparison("=", "Eq", "Equal, exactly. Boxes compare by content.", "0 1 0", operator.eq, np.equal)
-_comparison("!=", "Eq", "Not equal.", "1 0 1", operator.ne, np.not_equal)
-_comparison("<", "Ord", "Less than.", "1 0 0", operator.lt, np.less)
-_comparison(">", "Ord", "Greater than.", "0 0 1", operator.gt, np.greater)
-_comparison("<=", "Ord", "Less than or equal.", "1 1 0", operator.le, np.less_equal)
-_comparison(">=", "Ord", "Greater than or equal.", "0 1 1", operator.ge, np.greater_equal)
+equal = _comparison(
+    "=",
+    "Eq",
+    "Equal, exactly. Boxes compare by content.",
+    "0 1 0",
+    operator.eq,
+    np.equal,
+    identity=1,
+    folding=Folding(np.equal, BOOL),
+)
+unequal = _comparison(
+    "!=",
+    "Eq",
+    "Not equal.",
+    "1 0 1",
+    operator.ne,
+    np.not_equal,
+    identity=0,
+    folding=Folding(np.not_equal, BOOL),
+)
+less = _comparison("<", "Ord", "Less than.", "1 0 0", operator.lt, np.less)
+greater = _comparison(">", "Ord", "Greater than.", "0 0 1", operator.gt, np.greater)
+at_most = _comparison("<=", "Ord", "Less than or equal.", "1 1 0", operator.le, np.less_equal)
+at_least = _comparison(
+    ">=", "Ord", "Greater than or equal.", "0 1 1", operator.ge, np.greater_equal
+)
 
 
 def _near(x: Value, y: Value) -> Any:
@@ -53,7 +82,14 @@ def _not_bits(x: Value, y: Value = 0) -> Any:
     return beyond(x) | beyond(y)
 
 
-@scalar("&", _LOGICAL, bulk=np.logical_and, doubtful=_not_bits)
+@scalar(
+    "&",
+    _LOGICAL,
+    bulk=np.logical_and,
+    doubtful=_not_bits,
+    identity=1,
+    folding=Folding(np.logical_and, BOOL),
+)
 def both(x: int, y: int) -> bool:
     """And.
 
@@ -65,7 +101,14 @@ def both(x: int, y: int) -> bool:
     return bool(x and y)
 
 
-@scalar("|", _LOGICAL, bulk=np.logical_or, doubtful=_not_bits)
+@scalar(
+    "|",
+    _LOGICAL,
+    bulk=np.logical_or,
+    doubtful=_not_bits,
+    identity=0,
+    folding=Folding(np.logical_or, BOOL),
+)
 def either(x: int, y: int) -> bool:
     """Or.
 
@@ -90,10 +133,12 @@ def opposite(x: int) -> bool:
 
 
 @builtin("m_atch", "(Match a, Truthy b) => a -> a -> b")
-def match(x: Value, y: Value) -> bool:
+def match(x: Value, y: Value) -> Value:
     """Whether two whole values have the same shape and items.
 
     >> "ab" m_atch "ab"
     1
     """
+    if tracer_of((x, y)) and shape_of(x) == shape_of(y) and 0 not in shape_of(x):
+        return core.fold(both, as_array(equal(x, y)).ravel())
     return matches(x, y)

@@ -1,43 +1,49 @@
 """Calling a function on each item, each pair of items, or each subarray."""
 
-from math import prod
 from typing import Any
 
 from numpy import ndarray
 
+from xetal.primitives import core, loops
 from xetal.primitives.arguments import count_of
-from xetal.primitives.at_once import at_once
 from xetal.primitives.boxes import mixed
-from xetal.primitives.order import equal_boxes
-from xetal.primitives.record import builtin, builtin_name
-from xetal.primitives.structure import spread
+from xetal.primitives.combinators import left, right
+from xetal.primitives.logic import equal, match
+from xetal.primitives.record import builtin, is_builtin, scalar_of
+from xetal.primitives.scalar import Scalar, itemwise, wants_exact
+from xetal.primitives.shortcut import shortcut
 from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function, apply, dyadic, monadic
+from xetal.runtime.functions import Function, apply, monadic
+from xetal.runtime.traced import tracers
 from xetal.runtime.values import (
+    OBJECT,
+    Array,
     Box,
     Shape,
     Value,
     as_array,
     as_value,
     boxes,
-    cells_of,
     checked_shape,
     describe_shape,
     empty_like,
-    from_items,
     items_of,
     paired_shape,
     shape_of,
 )
 
 
-def gathered(name: str, results: list[Value], shape: Shape) -> Value:
+def gathered(name: str, results: Any, shape: Shape) -> Value:
     """The array of results that must each be a scalar."""
-    if ndarray in set(map(type, results)):
-        found = next(result.shape for result in results if type(result) is ndarray)
+    is_list = type(results) is list
+    if is_list and (tracers() or ndarray in set(map(type, results))):
+        found = next(filter(None, map(shape_of, results)), ())
+    else:
+        found = () if is_list else results.shape[1:]
+    if found:
         message = f"`{name}` needs a scalar from each call, but one gave {describe_shape(found)}"
         raise XetalError("not-a-scalar", message, hint="`m_ap` and `e_nclose` put results in boxes")
-    return from_items(results, shape)
+    return core.stack(results, shape) if is_list else as_value(results.reshape(shape))
 
 
 @builtin("e_ach", "(a -> b) -> a -> b")
@@ -48,35 +54,30 @@ def each(f: Value, x: Value) -> Value:
     1 4 9
     """
     if type(f) is Function and f.needs > 1:
-        return Function(_each_pair, 1, (f, x))
-    if 0 in shape_of(x):
-        return empty_like(x, x.shape)
-    if (quick := at_once(f, [x], shape_of(x))) is not None:
-        return quick
-    call, results = monadic(f), []
-    for item in items_of(x):
-        results.append(call(item))
-    return _each_result(results, shape_of(x))
+        return Function(each_pair, 1, (f, x))
+    shape = shape_of(x)
+    if 0 in shape:
+        return empty_like(x, shape)
+    if function := scalar_of(f):
+        return function(x)
+    return _each_result(loops.over_frame("e_ach", f, [as_array(x)], shape), shape)
 
 
-def _each_pair(f: Value, x: Value, y: Value) -> Value:
+def each_pair(f: Value, x: Value, y: Value) -> Value:
     shape = paired_shape("e_ach", x, y)
     if 0 in shape:
         return empty_like(x, shape)
-    if (quick := at_once(f, [x, y], shape)) is not None:
-        return quick
-    lefts, rights = (items_of(side) * (1 if shape_of(side) else prod(shape)) for side in (x, y))
-    call, results = dyadic(f), []
-    for left, right in zip(lefts, rights, strict=True):
-        results.append(call(left, right))
-    return _each_result(results, shape)
+    if function := scalar_of(f):
+        return function(x, y)
+    sides = [core.with_rank(as_array(side), len(shape)) for side in (x, y)]
+    return _each_result(loops.over_frame("e_ach", f, sides, shape), shape)
 
 
-def _each_result(results: list[Value], shape: Shape) -> Value:
+def _each_result(results: Any, shape: Shape) -> Value:
     """Results that are functions wait, together, for the items of another argument."""
     array = gathered("e_ach", results, shape)
-    is_function = type(results[0]) is Function
-    return Function(_each_pair, 1, (Function(apply, 2), array)) if is_function else array
+    is_function = type(results) is list and type(results[0]) is Function
+    return Function(each_pair, 1, (Function(apply, 2), array)) if is_function else array
 
 
 @builtin("m_ap", "Any b => (a -> b) -> a -> Box b")
@@ -87,8 +88,10 @@ def map_boxed(f: Value, x: Value) -> Value:
     1 0
     1 2
     """
-    call, results = monadic(f), []
-    for item in items_of(x):
+    items = items_of(x)
+    loops.note_unbatched("m_ap", len(items), "each result goes into a box")
+    call, results = loops.caller(f, 1, len(items)), []
+    for item in items:
         results.append(call(item))
     return as_value(boxes(results).reshape(shape_of(x)))
 
@@ -102,23 +105,32 @@ def table(f: Value, x: Value, y: Value) -> Value:
     2 4 6
     """
     shape = checked_shape(shape_of(x) + shape_of(y))
-    down = as_array(x).reshape(shape_of(x) + (1,) * len(shape_of(y)))
     if 0 in shape:
         return empty_like(x, shape)
-    if (name := builtin_name(f)) in ("l_eft", "r_ight"):
-        return as_value(spread(down if name == "l_eft" else as_array(y), shape))
-    across = as_array(y).reshape((1,) * len(shape_of(x)) + shape_of(y))
-    if name in ("=", "!=", "m_atch") and type(down.flat[0]) is Box is type(across.flat[0]):
-        equal = equal_boxes(down.ravel(), across.ravel()).reshape(shape)
-        return as_value(~equal if name == "!=" else equal)
-    if (quick := at_once(f, [down, across], shape)) is not None:
-        return quick
+    down = as_array(x).reshape(shape_of(x) + (1,) * len(shape_of(y)))
+    across = core.with_rank(as_array(y), len(shape))
+    if is_builtin(f, left) or is_builtin(f, right):
+        return as_value(core.spread(as_array(down if is_builtin(f, left) else across), shape))
+    if function := equal if is_builtin(f, match) and _are_boxes(down) else scalar_of(f):
+        return scalar_table(down, across, function)
+    if type(f) is Function and f.needs > 1:
+        return gathered("t_able", loops.over_frame("t_able", f, [down, across], shape), shape)
     rights, results = items_of(y), []
-    for left in items_of(x):
-        call = monadic(apply(f, left))
-        for right in rights:
-            results.append(call(right))
+    for item in items_of(x):  # f does some of its work once for each row
+        call = monadic(apply(f, item))
+        for other in rights:
+            results.append(call(other))
     return gathered("t_able", results, shape)
+
+
+def _are_boxes(x: Array) -> bool:
+    return bool(x.dtype == OBJECT) and type(x.flat[0]) is Box
+
+
+@shortcut(16)
+def scalar_table(down: Array, across: Array, function: Scalar) -> Value:
+    exact = wants_exact(max(down.size, across.size))
+    return itemwise(function, (as_value(down), as_value(across)), exact)
 
 
 @builtin("r_ank", "(Any a, Any b) => (a -> b) -> Int -> a -> b", hidden="dtype")
@@ -131,8 +143,13 @@ def at_rank(dtype: Any, f: Value, k: Value, x: Value) -> Value:
     """
     rank, shape = count_of("r_ank", k, "domain"), shape_of(x)
     frame = shape[:-rank] if rank else shape
-    parts = cells_of(x.reshape(prod(frame), *shape[len(frame) :])) if frame else [x]
-    call, results = monadic(f), []
-    for part in parts:
-        results.append(call(part))
-    return mixed(dtype, results, frame)
+    if not frame:
+        return apply(f, x)
+    return assembled(dtype, loops.over_frame("r_ank", f, [x], frame), frame)
+
+
+def assembled(dtype: Any, results: Any, frame: Shape) -> Value:
+    """The array of results that may be arrays, padded to one shape."""
+    if type(results) is list:
+        return mixed(dtype, results, frame)
+    return results.reshape(checked_shape(frame + results.shape[1:]))

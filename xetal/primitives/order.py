@@ -5,8 +5,14 @@ from math import prod
 
 import numpy as np
 
+from xetal.primitives import core
 from xetal.primitives.arguments import as_bools, as_ints, limit_rank
+from xetal.primitives.arithmetic import choose, minimum
+from xetal.primitives.logic import equal
 from xetal.primitives.record import builtin
+from xetal.primitives.scalar import Scalar, itemwise
+from xetal.primitives.shortcut import shortcut
+from xetal.runtime.traced import concrete, tracer_of
 from xetal.runtime.values import (
     BOOL,
     FLOAT,
@@ -20,14 +26,14 @@ from xetal.runtime.values import (
     shape_mismatch,
 )
 
-_MANY = 1024  # keys, from which the methods with more steps are the quicker
 _WIDE = 64  # items in a cell, from which it is sorted as one string of bytes
 
 
-def _keys(cells: Array) -> Array:
+def keys_of(cells: Array) -> Array:
     """A vector that compares as the cells do. For boxes, it only keeps which are equal."""
     if not cells.size:
         return np.zeros(len(cells), INT)
+    cells = cells if cells.ndim == 1 else concrete(cells)
     if cells.dtype == OBJECT:
         cells = np.fromiter(_first_equals(cells), INT, cells.size).reshape(cells.shape)
     if cells.ndim == 1:
@@ -41,7 +47,7 @@ def _keys(cells: Array) -> Array:
 
 def _wide_order(rows: Array) -> Array:
     """What `np.lexsort` gives, without the kilobytes that it takes for each column."""
-    ranks = _ranks(rows.ravel()).astype(">u4")  # high bytes first, so bytes sort as numbers do
+    ranks = np.unique(rows.ravel(), return_inverse=True)[1].astype(">u4")  # high bytes first
     return ranks.view(f"S{ranks.itemsize * rows.shape[1]}").argsort(kind="stable")
 
 
@@ -55,61 +61,35 @@ def _first_equals(boxes: Array) -> Iterator[int]:
         yield first
 
 
-def _order(keys: Array) -> Array:
-    """The indices that sort keys, with ties in their first order."""
-    if len(keys) < _MANY:
-        return keys.argsort(kind="stable")
-    bits = len(keys).bit_length()
-    if keys.dtype == FLOAT or (int(keys.max()) - int(keys.min())) >> (63 - bits):
-        keys = _ranks(keys)
-    # Sorting values is much quicker than sorting indices, so each index rides in the low bits.
-    packed: Array = (keys - keys.min()) << bits | np.arange(len(keys))
-    packed.sort()
-    packed &= (1 << bits) - 1
-    return packed
-
-
-def _ranks(keys: Array) -> Array:
-    """Small Ints in the same order. Every NaN comes last, and they tie."""
-    order = keys.argsort()
-    ascending, ranks = keys[order], np.zeros(len(keys), INT)
-    ranks[order[1:]] = ((ascending[1:] != ascending[:-1]) & (ascending == ascending)[:-1]).cumsum()
-    return ranks
-
-
-def _first_places(keys: Array, wanted: Array) -> Array:
+@shortcut()
+def first_places(wanted: Array, keys: Array) -> Array:
     """The index of the first key equal to each wanted one, or else the number of keys."""
     if len(wanted) == 1:
         found = keys == wanted
-        return np.array([found.argmax() if found.any() else len(keys)])
-    if keys.dtype == INT and len(wanted) >= _MANY:
-        low, high = min(int(keys.min()), int(wanted.min())), max(int(keys.max()), int(wanted.max()))
-        if high - low < 4 * (len(keys) + len(wanted)):  # a table of every value is small enough
-            table = np.full(high - low + 1, len(keys))
-            table[keys[::-1] - low] = np.arange(len(keys))[::-1]
-            return as_ints(table[wanted - low])
-    order = _order(keys)
-    # A search in order stays in the cache.
-    turns = _order(wanted) if len(keys) >= _MANY else np.arange(len(wanted))
-    ascending, asked, places = keys[order], wanted[turns], np.empty(len(wanted), INT)
-    nearest = ascending.searchsorted(asked).clip(max=len(keys) - 1)
-    places[turns] = np.where(ascending[nearest] == asked, order[nearest], len(keys))
-    return places
+        return np.array([found.argmax() if found.any() else len(keys)], INT)
+    order = core.grade(keys)
+    ascending = keys[order]
+    nearest = ascending.searchsorted(wanted).clip(max=len(keys) - 1)
+    return np.where(ascending[nearest] == wanted, order[nearest], len(keys))
 
 
 def _find(cells: Array, wanted: Array) -> Array:
     if not cells.size or not wanted.size:  # with no items to tell them apart, cells are equal
         return np.zeros(len(wanted), INT)
-    if cells.ndim == 1 and cells.dtype != OBJECT:
-        return _first_places(_keys(cells), _keys(wanted))
-    keys = _keys(np.concatenate([cells, wanted]))
-    return _first_places(keys[: len(cells)], keys[len(cells) :])
+    if cells.ndim > 1 or cells.dtype == OBJECT:
+        keys = keys_of(core.join([cells, wanted]))
+        return first_places(keys[len(cells) :], keys[: len(cells)])
+    if tracer_of([cells]):  # the least index among those that are equal
+        is_equal = itemwise(equal, (cells.reshape((len(cells), 1)), wanted))
+        indices = np.arange(len(cells), dtype=INT)[:, None]
+        return core.fold(minimum, itemwise(choose, (indices, len(cells), is_equal)))
 
+    def search(items: Array) -> Array:
+        return first_places(keys_of(items.ravel()), keys_of(cells)).reshape(items.shape)
 
-def equal_boxes(x: Array, y: Array) -> Array:
-    """Whether each box of one vector equals each of another, without opening every pair."""
-    keys = _keys(np.concatenate([x, y]))
-    return np.equal.outer(keys[: len(x)], keys[len(x) :])
+    return itemwise(
+        Scalar("search", INT, lambda item: search(as_cells(item)).item(), search), [wanted]
+    )
 
 
 @builtin("i_ndexOf", "Eq a => a -> a -> Int")
@@ -124,8 +104,8 @@ def index_of(x: Value, y: Value) -> Value:
     if cut < 0 or wanted.shape[cut:] != cells.shape[1:]:
         raise shape_mismatch("i_ndexOf", cells.shape, wanted.shape)
     frame = wanted.shape[:cut]
-    places = _find(cells, wanted.reshape(prod(frame), *cells.shape[1:]))
-    return as_value((as_ints(places) + 1).reshape(frame))
+    places = _find(cells, wanted.reshape((prod(frame), *cells.shape[1:])))
+    return as_value((places + 1).reshape(frame))
 
 
 @builtin("m_ember?", "(Eq a, Truthy b) => a -> a -> b")
@@ -147,12 +127,12 @@ def unique(x: Value) -> Array:
     ban
     """
     cells = as_cells(x)
-    keys = _keys(cells)
-    order = _order(keys)
+    keys = keys_of(concrete(cells))
+    order = core.grade(keys)
     ascending = keys[order]
     is_first = np.ones(len(cells), BOOL)
     is_first[order[1:]] = ascending[1:] != ascending[:-1]
-    return cells.compress(is_first, axis=0)
+    return core.gather(cells, is_first.nonzero()[0])
 
 
 @builtin("s_ort", "Ord a => a -> a")
@@ -163,12 +143,7 @@ def sort(x: Value) -> Array:
     1 2 3
     """
     cells = as_cells(x)
-    if cells.ndim > 1:
-        return cells[_order(_keys(cells))]
-    ascending = np.sort(cells)
-    if cells.dtype == FLOAT:  # 0.0 and -0.0 are the only ties whose order shows
-        ascending[ascending == 0] = cells[cells == 0]
-    return ascending
+    return core.sort(cells) if cells.ndim == 1 else core.gather(cells, core.grade(keys_of(cells)))
 
 
 @builtin("g_rade", "Ord a => a -> Int")
@@ -178,7 +153,7 @@ def grade(x: Value) -> Array:
     >> g_rade 30 10 20
     2 3 1
     """
-    return as_ints(_order(_keys(as_cells(x)))) + 1
+    return core.grade(keys_of(as_cells(x))) + 1
 
 
 @builtin("w_here", "Truthy a => a -> Int")
@@ -189,4 +164,4 @@ def where(x: Value) -> Array:
     1 3
     """
     limit_rank("w_here", "argument", x)
-    return as_ints(np.flatnonzero(as_bools("w_here", x))) + 1
+    return as_ints(np.flatnonzero(as_bools("w_here", concrete(x)))) + 1

@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives.arguments import as_ints, limit_rank
-from xetal.primitives.record import BUILTINS, builtin
+from xetal.primitives import core
+from xetal.primitives.arguments import as_ints, known_ints, limit_rank
+from xetal.primitives.arithmetic import add, floor_divide, modulo, multiply
+from xetal.primitives.record import builtin
 from xetal.primitives.scalar import is_float
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import (
@@ -31,12 +33,12 @@ def encode(radices: Value, numbers: Value) -> Value:
     limit_rank("e_ncode", "left argument", radices)
     limit_rank("e_ncode", "right argument", numbers)
     shape = checked_shape(shape_of(radices) + shape_of(numbers))
-    bases, rest = items_of(radices), as_value(as_ints(numbers))
-    digits = np.empty((len(bases), *shape_of(numbers)), INT)
-    for place, base in reversed(list(enumerate(bases))):
-        digits[place] = BUILTINS["m_od"].call(rest, base) if base else rest
-        rest = BUILTINS["d_iv"].call(rest, base) if base else 0
-    return as_value(digits.reshape(shape))
+    rest, row = as_value(as_ints(numbers)), (1, *shape_of(numbers))
+    digits = [np.empty((0, *row[1:]), INT)]
+    for base in reversed(known_ints(radices)):
+        digits.append(core.spread(as_ints(modulo(rest, base) if base else rest), row))
+        rest = floor_divide(rest, base) if base else 0
+    return as_value(core.join(digits[::-1]).reshape(shape))
 
 
 @builtin("d_ecode", "Num a => a -> a -> a", hidden="dtype")
@@ -57,5 +59,5 @@ def decode(dtype: Any, radices: Value, x: Value) -> Value:
         dtype = FLOAT if is_float(radices) else INT
     total = as_value(np.zeros(digits.shape[1:], dtype))
     for base, digit in zip(bases, cells_of(digits), strict=True):
-        total = BUILTINS["+"].call(BUILTINS["*"].call(total, base), digit)
+        total = add(multiply(total, base), digit)
     return total

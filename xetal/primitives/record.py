@@ -1,16 +1,20 @@
-"""A built-in is one record, which the checker, the compiler, help and the manual all read."""
+"""A built-in is one record, which the checker, the evaluator, help and the manual all read."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any, Literal, TypeVar
 
 from xetal.runtime.functions import Function
+from xetal.runtime.leaves import leaves_of
+from xetal.runtime.traced import before_effect, tracer_of, tracers
 from xetal.runtime.values import Value
 
 Code = TypeVar("Code", bound=Callable[..., Value])
 
-# An argument that the compiler passes ahead of the visible ones: the dtype of the result's type
-# (None where that is generic), or the folder of the file in which the name is written.
+# An argument that is passed ahead of the visible ones: the dtype of the result's type (None where
+# that is generic), or the folder of the file in which the name is written.
 Hidden = Literal["dtype", "folder"]
 
 
@@ -23,28 +27,48 @@ class Builtin:
     doc: str  # a summary, then examples: a line `>> CODE` and the lines that it prints
     call: Callable[..., Value]
     hidden: Hidden | None = None
+    is_pure: bool = False  # it has no effects, unless its operands have
+    is_traceable: bool = True  # it is written in the core operations, and so takes stand-ins
     on_axes: Callable[..., Value] | None = None  # its own rule for an axis subscript
     scalar: Any = None  # the Scalar, if it works item by item
-    dtype: Any = None  # of the result, in the copy of a record that stands for one use of it
+    slopes: Any = None  # how gradients pass through it, if it is not traceable
+    arity: int = -1
+
+    def __post_init__(self) -> None:
+        if self.arity < 0:
+            self.arity = self.call.__code__.co_argcount - bool(self.hidden)
 
     @property
-    def arity(self) -> int:
-        return self.call.__code__.co_argcount - bool(self.hidden)
+    def operands(self) -> int:
+        """How many of its first arguments are functions."""
+        return len(re.findall(r"\([^()]*->[^()]*\)", self.signature))
 
-    def function(self, *hidden: Value) -> Function:
-        return Function(self.call, self.arity, hidden, builtin=self)
+    def function(self, dtype: Any = None, folder: Any = None) -> Function:
+        """The value for one use of the name."""
+        hidden = {None: (), "dtype": (dtype,), "folder": (folder,)}[self.hidden]
+        function = Function(self.call, self.arity, hidden, builtin=self)
+        function.dtype = dtype
+        return function
 
 
 class Table(dict[str, Builtin]):
-    """Records by name: the language's own, or the exports of a library written in Python."""
+    """Records by name: the language's own, or the exports of a library written in Python.
+
+    Its keywords are fields for all its records. Without any, nothing is assumed of their code.
+    """
+
+    def __init__(self, is_pure: bool = False, is_traceable: bool = False) -> None:
+        self._usual: dict[str, Any] = {"is_pure": is_pure, "is_traceable": is_traceable}
 
     def define(
-        self, name: str, signature: str, hidden: Hidden | None = None
+        self, name: str, signature: str, hidden: Hidden | None = None, **fields: Any
     ) -> Callable[[Code], Code]:
         """Make a function a built-in, with its docstring as its help."""
 
         def record(call: Code) -> Code:
-            self[name] = Builtin(name, signature, call.__doc__ or "", call, hidden)
+            fields.update(self._usual | fields)
+            made = Builtin(name, signature, call.__doc__ or "", call, hidden, **fields)
+            self[name] = made if made.is_traceable else shielded(made)
             return call
 
         return record
@@ -59,16 +83,40 @@ class Table(dict[str, Builtin]):
         return record
 
 
-BUILTINS = Table()
+BUILTINS = Table(is_pure=True, is_traceable=True)
 builtin = BUILTINS.define
 
 
-def builtin_name(f: Value) -> str | None:
-    """The name of the built-in that `f` is, however it was passed along."""
-    return f.builtin.name if type(f) is Function and f.builtin and not f.given else None
+def shielded(record: Builtin) -> Builtin:
+    """The record, changed so that stand-ins go to their tracer and never reach its code."""
+    code = record.call
+
+    @wraps(code)
+    def call(*arguments: Value) -> Value:
+        if tracers():
+            if not record.is_pure:
+                before_effect(f"calls `{record.name}`")
+            if tracer := tracer_of(leaves_of(arguments)):
+                return tracer.untraceable(record, arguments)
+        return code(*arguments)
+
+    record.call = call
+    return record
 
 
-def scalar_name(f: Value) -> str | None:
-    """The same, if it is a scalar built-in that shortcuts may apply to whole arrays."""
-    name = builtin_name(f)
-    return name if name and f.builtin.scalar else None
+def is_builtin(f: Value, code: Callable[..., Value]) -> bool:
+    """Whether `f` is the built-in with this code, however it was passed along."""
+    return type(f) is Function and f.call is code and not f.given
+
+
+def scalar_of(f: Value) -> Any:
+    """The Scalar, if `f` is a scalar built-in that has been given nothing yet."""
+    return f.builtin.scalar if type(f) is Function and f.builtin and not f.given else None
+
+
+def name_of(f: Function) -> str:
+    """The name of a built-in with its subscript, or of a lambda, for a message."""
+    if not f.builtin:
+        return str(f.closure[0].name) if f.closure else "a function"
+    axes = () if f.call is f.builtin.call else f.given[0]
+    return str(f.builtin.name) + "_" * bool(axes) + "".join(map(str, axes))

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
-from xetal.primitives.record import BUILTINS, Builtin, Code
+from xetal.primitives.record import BUILTINS, Builtin
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import host
+from xetal.runtime.traced import Traced, tracer_of
 from xetal.runtime.values import (
     BOOL,
     FLOAT,
@@ -20,6 +22,7 @@ from xetal.runtime.values import (
     Value,
     items_of,
     paired_shape,
+    shape_of,
 )
 
 EXACT_BELOW = 256  # items; from here on, Floats may differ from the specified in the last digits
@@ -41,29 +44,38 @@ class Scalar:
     doubtful: Callable[..., Any] | None = None  # a mask of the items on which `item` may fail
     growth: Callable[..., int] | None = None  # the magnitude of an Int result, from its arguments'
     overflows: bool = False
+    has_several_errors: bool = False  # so which is raised depends on the order of the items
+    identity: int | None = None
+    folding: Any = None  # how NumPy folds with it: see `foldings.py`
 
-    def on_arrays(
-        self, arguments: Sequence[Value], exact: bool, bounded: bool = False, spare: Any = None
-    ) -> Array:
-        """The result for arguments with items, under NumPy's broadcasting.
+    def monadic(self, x: Value) -> Value:
+        size = prod(shape_of(x))
+        if not size:
+            return self._on_nothing(x.shape, x)
+        return itemwise(self, (x,), size < EXACT_BELOW or host().exact)
 
-        `bounded` says that the caller has ruled out overflow. `spare` is an array of the
-        result's shape that may be overwritten.
-        """
+    def dyadic(self, x: Value, y: Value) -> Value:
+        shape = paired_shape(self.name, x, y)
+        size = prod(shape)
+        if not size:
+            return self._on_nothing(shape, x, y)
+        return itemwise(self, (x, y), size < EXACT_BELOW or host().exact)
+
+    def __call__(self, *arguments: Value) -> Value:
+        """Apply it as a program would."""
+        return self.monadic(*arguments) if len(arguments) == 1 else self.dyadic(*arguments)
+
+    def on_arrays(self, arguments: Sequence[Value], exact: bool, fits: bool = False) -> Array:
+        """The result under NumPy's broadcasting. `fits` says that no Int can overflow."""
         first = arguments[0]
         kind = first.dtype.kind if type(first) is ndarray else _KINDS.get(type(first))
-        may_overflow = self.overflows and kind != "f" and not bounded
+        may_overflow = self.overflows and kind != "f" and not fits
         if may_overflow or self.doubtful:
             self._check(arguments, may_overflow)
         if kind in ("b", "i") and self.result is not BOOL:
             # NumPy adds Bools as "or", and adds an int to them in the platform's integer.
             arguments = [np.asarray(first, INT), *arguments[1:]]
-        if exact and self.exact:
-            return self.exact(*arguments)
-        if spare is not None and type(self.bulk) is np.ufunc:
-            if spare.dtype != BOOL if self.result is None else spare.dtype == self.result:
-                arguments = [*arguments, spare]
-        return self.bulk(*arguments)
+        return self.exact(*arguments) if exact and self.exact else self.bulk(*arguments)
 
     def _check(self, arguments: Sequence[Value], may_overflow: bool) -> None:
         """Raise the error of the first item that has one."""
@@ -76,46 +88,37 @@ class Scalar:
             for items in zip(*(items_of(each[mask]) for each in spread), strict=True):
                 self.item(*items)
 
-    def on_nothing(self, shape: Shape, *arguments: Value) -> Array:
+    def _on_nothing(self, shape: Shape, *arguments: Value) -> Array:
         same = FLOAT if any(map(is_float, arguments)) else INT
         return np.empty(shape, same if self.result is None else self.result)
 
 
-def scalar(name: str, signature: str, doc: str = "", **how: Any) -> Callable[[Code], Code]:
+def itemwise(function: Scalar, arguments: Sequence[Value], exact: bool = True) -> Value:
+    """The first of the core operations (see `core.py`). Its arguments broadcast as in NumPy."""
+    has_array = False
+    for each in arguments:
+        if type(each) is ndarray:
+            has_array = True
+        elif isinstance(each, Traced):
+            return tracer_of(arguments).itemwise(function, arguments, exact)
+    return function.on_arrays(arguments, exact) if has_array else function.item(*arguments)
+
+
+def scalar(
+    name: str, signature: str, doc: str = "", **how: Any
+) -> Callable[[Callable[..., Value]], Scalar]:
     """Define a scalar built-in by its function on items, and `how` arrays get the same."""
 
-    def record(item: Code) -> Code:
+    def record(item: Callable[..., Value]) -> Scalar:
         function = Scalar(name, _RESULTS.get(signature.split()[-1]), item, **how)
-        call = _extend_dyadic(function) if signature.count("->") == 2 else _extend_monadic(function)
-        BUILTINS[name] = Builtin(name, signature, doc or item.__doc__ or "", call, scalar=function)
-        return item
+        arity, help_ = signature.count("->"), doc or item.__doc__ or ""
+        call = function.dyadic if arity == 2 else function.monadic
+        BUILTINS[name] = Builtin(
+            name, signature, help_, call, is_pure=True, scalar=function, arity=arity
+        )
+        return function
 
     return record
-
-
-def _extend_monadic(function: Scalar) -> Callable[..., Value]:
-    def call(x: Value) -> Value:
-        if type(x) is not ndarray:
-            return function.item(x)
-        if not x.size:
-            return function.on_nothing(x.shape, x)
-        return function.on_arrays((x,), x.size < EXACT_BELOW or host().exact)
-
-    return call
-
-
-def _extend_dyadic(function: Scalar) -> Callable[..., Value]:
-    def call(x: Value, y: Value) -> Value:
-        array = x if type(x) is ndarray else y
-        if type(array) is not ndarray:
-            return function.item(x, y)
-        if type(y) is ndarray and y.shape != array.shape:
-            paired_shape(function.name, x, y)
-        if not array.size:
-            return function.on_nothing(array.shape, x, y)
-        return function.on_arrays((x, y), array.size < EXACT_BELOW or host().exact)
-
-    return call
 
 
 def wants_exact(size: int) -> bool:
@@ -124,7 +127,7 @@ def wants_exact(size: int) -> bool:
 
 
 def is_float(value: Value) -> bool:
-    return value.dtype.kind == "f" if type(value) is ndarray else type(value) is float
+    return bool(value.dtype == FLOAT) if hasattr(value, "dtype") else type(value) is float
 
 
 def magnitude(ints: Value) -> int:

@@ -3,19 +3,24 @@
 from math import prod
 
 import numpy as np
-from numpy import ndarray
 
-from xetal.primitives.arguments import as_ints, bad_position, count_of, counts_for, indices_of
+from xetal.primitives import core
+from xetal.primitives.arguments import (
+    as_ints,
+    bad_position,
+    count_of,
+    counts_for,
+    indices_of,
+    known_ints,
+)
 from xetal.primitives.axes import Axes, along, one_axis
 from xetal.primitives.record import BUILTINS, builtin
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import (
     BOOL,
-    CHAR,
     INT,
     OBJECT,
     Array,
-    Shape,
     Value,
     as_array,
     as_cells,
@@ -25,20 +30,6 @@ from xetal.runtime.values import (
     shape_mismatch,
     shape_of,
 )
-
-
-def spread(array: Array, shape: Shape) -> Array:
-    """An array repeated along new or one-item axes: a view, unless copying is quicker."""
-    if prod(shape) > 4096:
-        return np.broadcast_to(array, shape)
-    copy = np.empty(shape, array.dtype)
-    copy[...] = array
-    return copy
-
-
-def blank(shape: Shape, like: Array) -> Array:
-    """An array of the item that pads: a space among characters, otherwise zero."""
-    return np.full(checked_shape(shape), ord(" ") if like.dtype == CHAR else 0, like.dtype)
 
 
 @builtin("s_hape", "a -> Int")
@@ -58,7 +49,7 @@ def tally(x: Value) -> int:
     >> t_ally 2 3 r_eshape 0
     2
     """
-    return len(x) if type(x) is ndarray else 1
+    return len(x) if shape_of(x) else 1
 
 
 def _length(name: str, n: Value) -> int:
@@ -95,7 +86,7 @@ def ravel(x: Value) -> Array:
     >> r_avel 2 2 r_eshape 1 2
     1 2 1 2
     """
-    return as_cells(x).reshape(-1)
+    return as_cells(x).ravel()
 
 
 @builtin("f_irst", "a -> a")
@@ -107,7 +98,7 @@ def first(x: Value) -> Value:
     """
     if not tally(x):
         raise XetalError("empty", "`f_irst` found no cells")
-    return as_value(as_cells(x)[0])
+    return core.gather(as_cells(x), 0)
 
 
 @builtin("r_eshape", "Int -> a -> a")
@@ -118,20 +109,19 @@ def reshape(extents: Value, x: Value) -> Value:
     1 2 3
     4 1 2
     """
-    wanted, items = as_ints(extents).ravel().tolist(), as_cells(x)
-    if min(wanted, default=0) < 0:
+    wanted, items = known_ints(extents), as_cells(x)
+    if wanted and min(wanted) < 0:
         raise XetalError("domain", f"`r_eshape` cannot make {describe_shape(wanted)}")
     shape = checked_shape(wanted)
-    size = prod(shape)
-    if size and not items.size:
+    size, given = prod(shape), items.size
+    if size and not given:
         raise XetalError("empty", f"`r_eshape` has no items to fill {describe_shape(shape)} with")
-    if size <= items.size:
-        items = items if size == items.size else items.reshape(-1)[:size]
-        return as_value(items.reshape(shape))
-    for axis in range(1, len(shape) + 1):
-        if prod(shape[axis:]) == items.size:
-            return spread(items.reshape(shape[axis:]), shape)
-    return np.tile(items.ravel(), -(-size // items.size))[:size].reshape(shape)
+    if size > given:
+        for axis in range(1, len(shape) + 1):
+            if prod(shape[axis:]) == given:
+                return core.spread(items.reshape(shape[axis:]), shape)
+        items = core.spread(items.ravel(), (-(-size // given), given))
+    return as_value((items if size == items.size else items.ravel()[:size]).reshape(shape))
 
 
 @builtin("r_equireShape", "Int -> a -> a")
@@ -141,7 +131,7 @@ def require_shape(extents: Value, x: Value) -> Value:
     >> 3 r_equireShape 7 8 9
     7 8 9
     """
-    wanted = tuple(as_ints(extents).ravel().tolist())
+    wanted = tuple(known_ints(extents))
     if wanted != shape_of(x):
         message = f"wanted {describe_shape(wanted)}, but found {describe_shape(shape_of(x))}"
         raise XetalError("shape-mismatch", f"`r_equireShape` {message}")
@@ -163,10 +153,8 @@ def take(n: Value, x: Value) -> Array:
         message = f"`t_ake` has nothing to pad {len(cells)} cells to {abs(count)} with"
         hint = "boxes and empty arrays have no blank item; `(n m_in t_ally x) t_ake x` stops short"
         raise XetalError("empty", message, hint=hint)
-    padded = blank(shape, cells)
-    start = 0 if count > 0 else len(padded) - len(cells)
-    padded[start : start + len(cells)] = cells
-    return padded
+    start = 0 if count > 0 else -count - len(cells)
+    return core.pad(cells, checked_shape(shape), (slice(start, start + len(cells)),))
 
 
 @builtin("d_rop", "Int -> a -> a")
@@ -188,16 +176,12 @@ def select(positions: Value, x: Value) -> Value:
     caa
     """
     cells = as_cells(x)
-    if type(positions) is ndarray:
-        checked_shape(positions.shape + cells.shape[1:])
-        indices = indices_of("s_elect", positions, len(cells))
-        # `take` is the quicker, but it would first copy the whole of a view.
-        return cells.take(indices, axis=0) if cells.flags.c_contiguous else cells[indices]
-    if not 1 <= positions <= len(cells):
-        raise bad_position("s_elect", int(positions), len(cells))
-    if cells.ndim == 1 and cells.dtype != CHAR:
-        return cells.item(positions - 1)
-    return cells[positions - 1]
+    if isinstance(positions, int):
+        if not 1 <= positions <= len(cells):
+            raise bad_position("s_elect", int(positions), len(cells))
+        return core.gather(cells, positions - 1)
+    checked_shape(positions.shape + cells.shape[1:])
+    return core.gather(cells, indices_of("s_elect", positions, len(cells)))
 
 
 @builtin("r_eplicate", "Truthy a => a -> b -> b")
@@ -210,10 +194,12 @@ def replicate(times: Value, x: Value) -> Array:
     cells = as_cells(x)
     counts = counts_for("r_eplicate", times, cells)
     if counts.dtype == BOOL and counts.ndim:
-        return cells.compress(counts, axis=0)
+        return core.gather(cells, counts.nonzero()[0])
     total = counts.sum(dtype=float) * (1 if counts.ndim else len(cells))  # Ints could wrap round
     checked_shape((int(total), *cells.shape[1:]))
-    return cells.repeat(counts.astype(np.intp, copy=False), axis=0) if total else cells[:0]
+    if not total:
+        return cells[:0]
+    return core.gather(cells, np.arange(len(cells)).repeat(counts.astype(np.intp, copy=False)))
 
 
 @builtin("c_at", "a -> a -> a")
@@ -242,19 +228,17 @@ def _join(x: Array, y: Array, axis: int) -> Array:
     before, after = larger.shape[:axis], larger.shape[axis + 1 :]
     sides = []
     for side in (x, y):
+        around = side.shape[:axis], side.shape[axis + 1 :]
         if not side.ndim:
-            side = spread(side, (*before, 1, *after))
+            side = core.spread(side, (*before, 1, *after))
         elif side.shape == before + after:
-            side = side.reshape(*before, 1, *after)
-        elif side.ndim != larger.ndim or (side.shape[:axis], side.shape[axis + 1 :]) != (
-            before,
-            after,
-        ):
+            side = side.reshape((*before, 1, *after))
+        elif side.ndim != larger.ndim or around != (before, after):
             raise shape_mismatch("c_at", x.shape, y.shape)
         sides.append(side)
     checked_shape((*before, sides[0].shape[axis] + sides[1].shape[axis], *after))
-    dtype = y.dtype if not x.size else x.dtype if not y.size else None
-    return np.concatenate(sides, axis, dtype=dtype, casting="unsafe")
+    dtype = x.dtype if x.size else y.dtype  # that of an empty array cannot be trusted
+    return core.join([side if side.size else np.empty(side.shape, dtype) for side in sides], axis)
 
 
 @builtin("a_mend", "a -> (Int, a) -> a")
@@ -264,27 +248,21 @@ def amend(x: Value, change: tuple[Value, Value]) -> Array:
     >> 7 8 9 a_mend (1 3, 0)
     0 8 0
     """
-    cells, place, new = as_cells(x), change[0], as_array(change[1])
-    cell = cells.shape[1:]
-    if (
-        type(place) is int
-        and 0 < place <= len(cells)
-        and (new.shape, new.dtype) == (cell, cells.dtype)
-    ):
-        amended = cells.copy()  # one cell, as a loop changes them
-        amended[place - 1, ...] = new
-        return amended
-    positions = as_ints(place).ravel()
-    if new.shape not in (cell, (len(positions), *cell)):
-        wanted = f"{describe_shape(cell)} or {describe_shape((len(positions), *cell))}"
+    cells = as_cells(x)
+    indices, new = amendment(cells, change)
+    return core.scatter(cells, indices, new)
+
+
+def amendment(cells: Array, change: tuple[Value, Value]) -> tuple[Array, Array]:
+    """The vector of indices that a change names, and a new cell for each."""
+    positions, new = as_ints(change[0]).ravel(), as_array(change[1])
+    cell, shape = cells.shape[1:], (len(positions), *cells.shape[1:])
+    if new.shape not in (cell, shape):
+        wanted = f"{describe_shape(cell)} or {describe_shape(shape)}"
         message = f"`a_mend` needs {wanted} as the new cells, not {describe_shape(new.shape)}"
         raise XetalError("shape-mismatch", message)
     indices = indices_of("a_mend", positions, len(cells))
-    if not new.size or not indices.size:
-        return cells
-    amended = cells.astype(np.result_type(cells, new))
-    amended[indices] = new
-    return amended
+    return indices, core.spread(new, shape) if prod(shape) else np.empty(shape, cells.dtype)
 
 
 @BUILTINS.on_axes("a_mend")

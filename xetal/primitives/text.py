@@ -8,14 +8,16 @@ from numpy import ndarray
 
 from xetal.primitives.record import builtin
 from xetal.runtime.errors import XetalError
+from xetal.runtime.leaves import map_leaves
 from xetal.runtime.printing import picture, show, text_of
+from xetal.runtime.traced import before_effect, concrete, tracers
 from xetal.runtime.values import CHAR, FLOAT, Array, Box, Value, checked_shape, from_text, to_text
 
 _WORD = "[\\S\x1c-\x1f]+"  # Python alone counts those four controls as white space
 NUMBER = r"(?ai)[-+]?(inf|infinity|nan|([0-9]++\.?[0-9]*+|\.[0-9]+)(e[-+]?[0-9]+)?)"
 
 
-@builtin("f_ormat", "a -> Char")
+@builtin("f_ormat", "a -> Char", is_traceable=False)
 def format_value(x: Value) -> Array:
     """The text that x prints as.
 
@@ -29,7 +31,7 @@ def format_value(x: Value) -> Array:
     return from_text(text)
 
 
-@builtin("d_isplay", "a -> Char")
+@builtin("d_isplay", "a -> Char", is_traceable=False)
 def display(x: Value) -> Array:
     """A picture of x in a frame that shows its shape, as a matrix.
 
@@ -43,7 +45,7 @@ def display(x: Value) -> Array:
     return from_text("".join(line.ljust(shape[1]) for line in lines)).reshape(shape)
 
 
-@builtin("n_umbers", "Char -> Float")
+@builtin("n_umbers", "Char -> Float", is_traceable=False)
 def numbers(characters: Value) -> Array:
     """The numbers in a text, which white space separates.
 
@@ -70,7 +72,7 @@ def _converted(text: str) -> Array:
     return np.concatenate([np.array(stretch[0].split(), FLOAT) for stretch in stretches])
 
 
-@builtin("p_rint!", "Any a => a -> a")
+@builtin("p_rint!", "Any a => a -> a", is_pure=False)
 def print_value(x: Value) -> Value:
     """Print x, and give it back.
 
@@ -78,5 +80,6 @@ def print_value(x: Value) -> Value:
     2
     3
     """
-    show(x)
+    before_effect("prints")
+    show(map_leaves(concrete, x) if tracers() else x)
     return x

@@ -19,7 +19,7 @@ from xetal.checker.types import (
     unify,
     variables,
 )
-from xetal.primitives.record import Builtin
+from xetal.primitives.record import Builtin, shielded
 from xetal.python.conversion import (
     copied,
     fitted,
@@ -111,7 +111,7 @@ class XetalFunction:
         return list(map(with_floats, found, trial))
 
     def _instance(self, given: list[tuple[Any, Type | None]]) -> _Instance:
-        """Check a call, and compile this function, and those among its arguments, for it."""
+        """Check a call, and make this function, and those among its arguments, ready for it."""
         source = Source("<python>", self._meaning.name)
         name = partial(Name, Span(source, 0, len(source.text)))
         call: Node = name(source.text, meaning=self._meaning)
@@ -152,4 +152,5 @@ def imported(
                 fitted(*from_python(thing), parameter, f"an argument of `{name}`")
         return copied(fitted(*from_python(function(*things)), returns, f"the result of `{name}`"))
 
-    return symbol_of(name, Function(call, len(parameters)), type_)
+    record = Builtin(name, signature, "", call, is_traceable=False, arity=len(parameters))
+    return symbol_of(name, shielded(record).function(), type_)

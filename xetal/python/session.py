@@ -40,6 +40,7 @@ class Session:
     Args:
         seed: makes `r_oll!` repeatable; from 0 to 2**64 - 1.
         exact: gives Floats to the last bit at every size, as `--exact` does.
+        plain: uses only the plain evaluator, as `--plain` does.
         path: folders to search for libraries, ahead of those in XETAL_PATH.
         output: the text stream that the program prints to, by default `sys.stdout`.
     """
@@ -49,6 +50,7 @@ class Session:
         *,
         seed: int | None = None,
         exact: bool = False,
+        plain: bool = False,
         path: Iterable[str | os.PathLike[str]] = (),
         output: TextIO | None = None,
     ) -> None:
@@ -56,7 +58,9 @@ class Session:
             raise ValueError("a seed is from 0 to 2**64 - 1")
         if isinstance(path, str | os.PathLike):
             raise TypeError("path is a list of folders")
-        host = Host(output, exact=exact, seed=seed, path=[Path(folder) for folder in path])
+        host = Host(
+            output, exact=exact, plain=plain, seed=seed, path=[Path(folder) for folder in path]
+        )
         self._interpreter = Borrower(host)
         self._functions: dict[str, XetalFunction] = {}  # kept, with what they have compiled
 

@@ -1,12 +1,13 @@
-"""The language's one kind of error, and how a failure in generated code finds its place."""
+"""The language's one kind of error, and how a failure in running code finds its place."""
 
 from collections.abc import Iterable
 from types import FrameType
 
 from xetal.runtime.source import Span
 
-# Generated code numbers its lines by their index in the list of spans under this global name.
-SPANS = "__xetal_spans__"
+# A module that runs programs has a function of this name, from a frame and its line to a place.
+# So an error finds its place in Python's traceback, at no cost while nothing fails.
+PLACE_OF = "place_of_frame"
 
 _FRAMES_READ = 200  # at each end of a traceback; the middle of a deep recursion says nothing new
 
@@ -95,8 +96,8 @@ def place(error: XetalError, frames: Iterable[tuple[FrameType, int]]) -> None:
     """Note where an error arose and what called that, given Python frames, innermost first."""
     spans = dict.fromkeys(error._callers)
     for frame, line in frames:
-        if SPANS in frame.f_globals and line:
-            spans[frame.f_globals[SPANS][line - 1]] = None
+        if PLACE_OF in frame.f_globals and (span := frame.f_globals[PLACE_OF](frame, line)):
+            spans[span] = None
     error._callers = list(spans)
     if not error._span and error._callers:
         error._span = error._callers.pop(0)

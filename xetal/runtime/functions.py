@@ -5,7 +5,7 @@ lies between the calls, so nothing that calls a program's function may do so thr
 generator, `functools.partial`, `__call__` or `f(*arguments)`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -13,13 +13,14 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.runtime.errors import XetalError
-from xetal.runtime.values import Value, paired_shape
+from xetal.runtime.host import host
+from xetal.runtime.values import Value, paired_shape, shape_of
 
 
 class Function:
     """A curried function: once it has `needs` more arguments, `call` gets them all at once."""
 
-    __slots__ = ("builtin", "call", "given", "kernel", "lazy", "needs")
+    __slots__ = ("builtin", "call", "closure", "dtype", "given", "lazy", "needs")
 
     def __init__(
         self,
@@ -28,17 +29,27 @@ class Function:
         given: tuple[Value, ...] = (),
         lazy: int = 0,
         builtin: Any = None,
-        kernel: Any = None,
+        closure: Any = None,
     ) -> None:
         self.call = call
         self.needs = needs
         self.given = given
         self.lazy = lazy  # bit i is set if the i-th argument still to come is delayed
         self.builtin = builtin  # the record, if this is a built-in
-        self.kernel = kernel  # a form that works on whole arrays, and the values it captured
+        self.closure = closure  # the procedure and the values it captured, if this is a lambda
+        self.dtype: Any = None  # of a built-in's result, for folding no items with it
 
     def __str__(self) -> str:
         return "<function>"
+
+
+def closure(procedure: Any, captured: Sequence[Value]) -> Function:
+    """A procedure of the IR as a value. What it captured follows its arguments."""
+
+    def call(*arguments: Value) -> Value:
+        return host().run(procedure, [*arguments, *captured])
+
+    return Function(call, procedure.arity, (), procedure.lazy, None, (procedure, captured))
 
 
 def apply(f: Value, x: Value) -> Value:
@@ -46,10 +57,12 @@ def apply(f: Value, x: Value) -> Value:
         return _apply_value(f, x)
     call, given = f.call, f.given
     if f.needs > 1:
-        return Function(call, f.needs - 1, (*given, x), f.lazy >> 1, f.builtin, f.kernel)
+        return Function(call, f.needs - 1, (*given, x), f.lazy >> 1, f.builtin, f.closure)
     if len(given) < 2:
         return call(given[0], x) if given else call(x)
-    return _spreader(len(given))(call, given, x)
+    if len(given) == 2:
+        return call(given[0], given[1], x)
+    return spreader(len(given) + 1)(call, (*given, x))
 
 
 def apply_two(f: Value, x: Value, y: Value) -> Value:
@@ -75,24 +88,24 @@ def dyadic(f: Value) -> Callable[[Value, Value], Value]:
 def with_all_but_last(f: Function, earlier: list[Value]) -> Callable[[Value], Value]:
     if f.needs == len(earlier) + 1:
         given = (*f.given, *earlier)
-        return lambda last: _spreader(len(given))(f.call, given, last)
+        return lambda last: spreader(len(given) + 1)(f.call, (*given, last))
     for argument in earlier:
         f = apply(f, argument)
     return monadic(f)
 
 
 @cache
-def _spreader(count: int) -> Callable[..., Value]:
-    """`call(*given, x)` spelled out for `count` given arguments, to keep it off the C stack."""
-    arguments = "".join(f"given[{index}], " for index in range(count))
-    spreader: Callable[..., Value] = eval(f"lambda call, given, x: call({arguments}x)")
-    return spreader
+def spreader(count: int) -> Callable[[Callable[..., Value], Sequence[Value]], Value]:
+    """`call(*arguments)` spelled out for `count` arguments, to keep it off the C stack."""
+    spelled = ", ".join(f"arguments[{index}]" for index in range(count))
+    spread: Callable[..., Value] = eval(f"lambda call, arguments: call({spelled})")
+    return spread
 
 
 def _apply_value(f: Value, x: Value) -> Value:
     if type(f) is ndarray and not f.size:  # `e_ach` over no items could not tell that x would come
         return np.empty(paired_shape("e_ach", f, x), f.dtype)
-    found = "an array" if type(f) is ndarray else "a value"
+    found = "an array" if shape_of(f) else "a value"
     hint = "there may be an argument too many: a train that is named or quoted takes only one"
     raise XetalError("not-a-function", f"{found} is being applied as a function", hint=hint)
 
@@ -102,10 +115,10 @@ class Delayed:
 
     __slots__ = ("compute", "running", "value")
 
-    def __init__(self, compute: Callable[[], Value]) -> None:
-        self.compute: Callable[[], Value] | None = compute
+    def __init__(self, compute: Function | None, value: Value = None) -> None:
+        self.compute = compute  # a function of no arguments
         self.running = False
-        self.value: Value = None
+        self.value = value
 
 
 def is_lazy(f: Value, position: int) -> bool:
@@ -121,7 +134,7 @@ def force(argument: Value) -> Value:
             raise XetalError("infinite-recursion", "this lazy argument needs its own value")
         argument.running = True
         try:
-            argument.value = argument.compute()
+            argument.value = argument.compute.call()
         finally:
             argument.running = False
         argument.compute = None

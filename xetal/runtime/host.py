@@ -14,6 +14,8 @@ import numpy as np
 
 from xetal.runtime.errors import FAILURES, XetalError, located
 from xetal.runtime.recursion import deep_recursion
+from xetal.runtime.source import Span
+from xetal.runtime.traced import before_effect, tracers
 from xetal.runtime.values import Value
 
 
@@ -30,6 +32,7 @@ class Host:
     ascii: bool = False
     box: bool = False
     exact: bool = False
+    plain: bool = False  # use nothing of `fast/`
     seed: int | None = None  # the generator's state, which starts as the seed
     path: Sequence[Path] = ()  # folders searched for libraries, ahead of XETAL_PATH
     cfg: Sequence[str] = ()
@@ -47,6 +50,10 @@ class Host:
     journal: list[tuple[Cell, Value]] = field(default_factory=list)  # old values of `!` variables
     warned: set[tuple[str, str]] = field(default_factory=set)  # this input's codes and messages
     is_allowed: Callable[[XetalError], bool] = lambda warning: False  # by a comment in the source
+    fast: Any = None  # that package, unless the run is plain
+    run: Any = None  # runs a procedure of the IR on a list of arguments
+    place: Span | None = None  # of the latest built-in, for a tracer to remember
+    slow_operands: dict[str, str] = field(default_factory=dict)  # why each ran item by item
 
     def set_program(self, file: Path) -> None:
         self.program, self.picture_stem = file, file.stem
@@ -71,19 +78,30 @@ UNSET: Value = object()
 class Cell:
     """The home of a top-level or `!` variable, which every function that sees it shares."""
 
-    __slots__ = ("journal", "value")
+    __slots__ = ("is_private", "journal", "value")
 
     def __init__(self, value: Value = UNSET) -> None:
         self.value = value
         self.journal = host().journal
+        self.is_private = False  # nothing but the cell has seen the value
+
+    def read(self, name: str) -> Value:
+        if self.value is UNSET:
+            message = f"`{name}` is used before its definition has run"
+            hint = "move its definition above the statement that needs it"
+            raise XetalError("undefined-name", message, hint=hint)
+        self.is_private = False
+        return self.value
 
     def assign(self, value: Value) -> None:
         """Change the value. The first change in each input is noted, so that it can be undone."""
+        if tracers():
+            before_effect("assigns to a `!` variable", self)
         journal = host().journal
         if self.journal is not journal:
             self.journal = journal
             journal.append((self, self.value))
-        self.value = value
+        self.value, self.is_private = value, False
 
 
 @contextmanager

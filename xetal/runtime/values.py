@@ -9,7 +9,8 @@
 | Unit, tuples | None, tuple | object (Unit only)                                 |
 
 An array is never changed once it is visible, so views are free. The dtype of an array with no
-items only records its kind for printing, and may disagree with its type.
+items only records its kind for printing, and may disagree with its type. Wherever there may be
+numbers or characters, there may also be a stand-in for them: see `traced.py`.
 """
 
 from collections.abc import Sequence
@@ -20,9 +21,10 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.runtime.errors import XetalError
+from xetal.runtime.traced import Traced, concrete
 
 Value: TypeAlias = Any
-Array: TypeAlias = ndarray[Any, Any]
+Array: TypeAlias = Any  # an ndarray, or a stand-in for one
 Shape: TypeAlias = tuple[int, ...]
 
 INT, FLOAT, BOOL = np.dtype(np.int64), np.dtype(np.float64), np.dtype(np.bool_)
@@ -30,6 +32,8 @@ CHAR, OBJECT = np.dtype(np.uint32), np.dtype(object)
 MIN_INT, MAX_INT = -(2**63), 2**63 - 1
 MAX_ITEMS = 2**28
 MAX_RANK = 32
+
+_SHAPED = (ndarray, Traced)
 
 
 class Box:
@@ -49,12 +53,14 @@ class Box:
 
 def as_array(value: Value) -> Array:
     """The value as an array, of rank 0 if it is a scalar."""
+    if isinstance(value, _SHAPED):
+        return value
     return np.asarray(value, INT if type(value) is int else None)  # never the platform's integer
 
 
 def as_cells(value: Value) -> Array:
     """The value as an array with a first axis: a scalar becomes a one-item vector."""
-    return value if type(value) is ndarray else as_array(value).reshape(1)
+    return value if shape_of(value) else as_array(value).reshape((1,))
 
 
 def as_value(result: Any) -> Value:
@@ -67,14 +73,14 @@ def as_value(result: Any) -> Value:
 
 
 def shape_of(value: Value) -> Shape:
-    return value.shape if type(value) is ndarray else ()
+    return value.shape if isinstance(value, _SHAPED) else ()
 
 
 def items_of(value: Value) -> list[Value]:
     """Every item as a scalar, in row-major order."""
-    if type(value) is not ndarray:
-        return [value]
-    return list(value.flat) if value.dtype == CHAR else value.ravel().tolist()
+    if type(value) is ndarray:
+        return list(value.flat) if value.dtype == CHAR else value.ravel().tolist()
+    return list(value.ravel()) if shape_of(value) else [value]
 
 
 def cells_of(array: Array) -> list[Value]:
@@ -116,6 +122,7 @@ def to_text(value: Value) -> str:
 
 def matches(x: Value, y: Value) -> bool:
     """Whether two values have the same shape and equal items, to any depth."""
+    x, y = concrete(x), concrete(y)
     if type(x) is not type(y) and {type(x), type(y)} & {Box, tuple, ndarray}:
         return False
     if type(x) is Box:
@@ -134,6 +141,7 @@ def matches(x: Value, y: Value) -> bool:
 
 def _digest(value: Value) -> int:
     """A hash on which values that match agree."""
+    value = concrete(value)
     if type(value) is Box:
         return hash((_digest(value.content),))
     if type(value) is tuple:
@@ -188,7 +196,9 @@ def _how_to_extend(left: Shape, right: Shape) -> str | None:
         return None
     side, form = ("left", "`({})`") if small == left else ("right", "`{}`")
     choices = ", and ".join(f"{form.format(code)} repeats it {how}" for code, how in ways)
-    return f"only a scalar extends. If v is the {side} argument, {choices}"
+    pairing = "r_ows" if len(small) == 1 and large[-1:] == small else "c_ells"
+    library = f"Or pair them with `{pairing}`, from the library Arrays"
+    return f"only a scalar extends. If v is the {side} argument, {choices}. {library}"
 
 
 def _any_array(shape: Shape) -> str:
@@ -198,7 +208,7 @@ def _any_array(shape: Shape) -> str:
 
 def truth(value: Value) -> bool:
     """A guard's condition."""
-    if type(value) is ndarray:
+    if shape_of(value):
         message = f"a guard needs one condition, but this has {describe_shape(value.shape)}"
         hint = "use `f_irst`, `m_atch`, or `'& r_/` to make it one"
         raise XetalError("not-a-scalar", message, hint=hint)

@@ -10,11 +10,12 @@ import numpy as np
 from xetal.primitives.arguments import as_ints, count_of
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import permit
+from xetal.runtime.traced import underlying
 from xetal.runtime.values import CHAR, INT, Array, Value, as_value, from_text
 from xetal.system import system
 
 
-@system("[]A", "Char")
+@system("[]A", "Char", is_pure=True)
 def capitals() -> Array:
     """The capital letters.
 
@@ -24,7 +25,7 @@ def capitals() -> Array:
     return from_text(string.ascii_uppercase)
 
 
-@system("[]D", "Char")
+@system("[]D", "Char", is_pure=True)
 def digits() -> Array:
     """The digits.
 
@@ -34,7 +35,7 @@ def digits() -> Array:
     return from_text(string.digits)
 
 
-@system("[]AV", "Char")
+@system("[]AV", "Char", is_pure=True)
 def ascii_characters() -> Array:
     """The 128 ASCII characters.
 
@@ -44,7 +45,7 @@ def ascii_characters() -> Array:
     return np.arange(128, dtype=CHAR)
 
 
-@system("[]IO", "Int")
+@system("[]IO", "Int", is_pure=True)
 def index_origin() -> int:
     """The first position, always 1.
 
@@ -54,7 +55,7 @@ def index_origin() -> int:
     return 1
 
 
-@system("[]U_CS", "Char -> Int")
+@system("[]U_CS", "Char -> Int", is_pure=True, is_traceable=True)
 def codes(characters: Value) -> Value:
     """The code point of each character.
 
@@ -64,14 +65,14 @@ def codes(characters: Value) -> Value:
     return as_value(as_ints(characters))
 
 
-@system("[]U_CHAR", "Int -> Char")
+@system("[]U_CHAR", "Int -> Char", is_pure=True, is_traceable=True)
 def from_codes(numbers: Value) -> Value:
     """The character for each code up to 127.
 
     >> []U_CHAR 111 107
     ok
     """
-    if (as_ints(numbers) >> 7).any():
+    if (as_ints(underlying(numbers)) >> 7).any():
         raise XetalError("domain", "`[]U_CHAR` takes codes from 0 to 127")
     return as_value(as_ints(numbers).astype(CHAR))
 

@@ -11,6 +11,7 @@ from xetal.primitives.arguments import one
 from xetal.runtime.errors import FAILURES, XetalError, located, place
 from xetal.runtime.functions import apply
 from xetal.runtime.host import host
+from xetal.runtime.traced import before_effect
 from xetal.runtime.values import Array, Value, from_text, items_of, to_text
 from xetal.system import system
 
@@ -50,7 +51,7 @@ def two_texts(name: str, pair: Value) -> tuple[str, str]:
     return texts[0], texts[1]
 
 
-@system("[]S_IGNAL", "Char -> Char -> Never")
+@system("[]S_IGNAL", "Char -> Char -> Never", is_pure=True)
 def signal(code: Value, message: Value) -> NoReturn:
     """Raise an error with the code on the left and the message on the right.
 
@@ -60,7 +61,7 @@ def signal(code: Value, message: Value) -> NoReturn:
     raise coded_error(to_text(code), to_text(message))
 
 
-@system("[]P_ANIC", "Char -> Never")
+@system("[]P_ANIC", "Char -> Never", is_pure=True)
 def panic(message: Value) -> NoReturn:
     """Raise `error[panic]`.
 
@@ -70,13 +71,14 @@ def panic(message: Value) -> NoReturn:
     raise XetalError("panic", to_text(message))
 
 
-@system("[]W_ARN", "Any a => a -> Box Char -> a")
+@system("[]W_ARN", "Any a => a -> Box Char -> a", is_traceable=True)
 def warn(default: Value, code_and_message: Value) -> Value:
     """Raise an error that a handler may answer by going on with the value on the left.
 
     >> '{ @ -> 10 * 3 []W_ARN "low" "guessing" } []T_RAP '[]C_ONTINUE
     30
     """
+    before_effect("gives a warning")
     code, message = two_texts("[]W_ARN", code_and_message)
     warning, traps = coded_error(code, message), host().traps
     if warning.code != code or not traps:
@@ -111,13 +113,14 @@ def _answer(handler: Value, error: XetalError) -> Outcome:
     return outcome
 
 
-@system("[]T_RAP", "Any a => (Unit -> a) -> (Error -> Outcome a) -> a")
+@system("[]T_RAP", "Any a => (Unit -> a) -> (Error -> Outcome a) -> a", is_traceable=True)
 def trap(body: Value, handler: Value) -> Value:
     """Call the first function, and if it fails, do what the second answers.
 
     >> '{ @ -> 1 d_iv 0 } []T_RAP '{ e -> []R_ECOVER -1 }
     -1
     """
+    before_effect("traps errors")
     traps = host().traps
     depth = len(traps)
     for _ in range(MAX_RUNS):
@@ -143,7 +146,7 @@ def trap(body: Value, handler: Value) -> Value:
     raise XetalError("retry-limit", f"the body still failed after {MAX_RUNS} runs")
 
 
-@system("[]E_NSURE", "(Any a, Any b) => (Unit -> a) -> (Unit -> b) -> a")
+@system("[]E_NSURE", "(Any a, Any b) => (Unit -> a) -> (Unit -> b) -> a", is_traceable=True)
 def ensure(body: Value, cleanup: Value) -> Value:
     """Call the first function and then, even if it fails, the second.
 
@@ -151,6 +154,7 @@ def ensure(body: Value, cleanup: Value) -> Value:
     done
     7
     """
+    before_effect("traps errors")
     failure: Exception | None = None
     try:
         value = apply(body, None)
@@ -164,7 +168,7 @@ def ensure(body: Value, cleanup: Value) -> Value:
     return value
 
 
-@system("[]R_ECOVER", "Any a => a -> Outcome a")
+@system("[]R_ECOVER", "Any a => a -> Outcome a", is_pure=True, is_traceable=True)
 def recover(value: Value) -> Outcome:
     """A handler's answer: the trap has this value.
 

@@ -8,7 +8,7 @@ from xetal.runtime.errors import XetalError
 from xetal.runtime.printing import text_of
 from xetal.runtime.values import Array, Value, boxes, checked_shape, from_text, items_of, to_text
 
-EXPORTS = Table()
+EXPORTS = Table(is_pure=True)
 
 _INT_RANGE = 9e18
 _GREATEST_EXPONENT = 308

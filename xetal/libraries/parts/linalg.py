@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from xetal.primitives import core
 from xetal.primitives.arguments import count_of
 from xetal.primitives.record import Table
+from xetal.primitives.scalar import wants_exact
 from xetal.runtime.errors import XetalError
+from xetal.runtime.traced import tracer_of
 from xetal.runtime.values import (
     FLOAT,
     Array,
@@ -15,7 +18,7 @@ from xetal.runtime.values import (
     to_text,
 )
 
-EXPORTS = Table()
+EXPORTS = Table(is_pure=True)
 export = EXPORTS.define
 
 _SINGULAR = 1e14  # a condition number from which a solution is mostly rounding
@@ -193,3 +196,33 @@ def truncate(left: Value, right: Value) -> Array:
     u, s, v = np.linalg.svd(m, full_matrices=False)
     rebuilt: Array = u[:, :kept] * s[:kept] @ v[:kept]
     return rebuilt
+
+
+# Slopes, by each argument. Each takes the result y, the arguments, and the slope g by the result.
+
+
+def _times(x: Array, y: Array) -> Array:
+    return core.product(x, y, wants_exact(max(x.size, y.size)))
+
+
+def _columns(x: Array) -> Array:
+    return x if x.ndim == 2 else x.reshape((len(x), 1))
+
+
+def _by_cofactors(y: Value, m: Array, g: Value) -> Value:
+    if tracer_of([m]):  # for a second slope
+        return g * y * _inverse(m).T
+    u, s, v = np.linalg.svd(
+        _finite("d_et", m)
+    )  # unlike the inverse, this serves where m is singular
+    others = np.where(np.eye(len(s)), 1.0, s).prod(axis=1)
+    return g * (np.linalg.det(u @ v) * (u * others) @ v)
+
+
+_solve, _inverse = EXPORTS["s_olve"].call, EXPORTS["i_nverse"].call
+EXPORTS["s_olve"].slopes = [
+    lambda y, b, m, g: _solve(g, m.T),
+    lambda y, b, m, g: -_times(_columns(_solve(g, m.T)), _columns(y).T),
+]
+EXPORTS["i_nverse"].slopes = [lambda y, m, g: -_times(_times(y.T, g), y.T)]
+EXPORTS["d_et"].slopes = [_by_cofactors]

@@ -7,7 +7,7 @@ from xetal.primitives.record import Table
 from xetal.runtime.errors import XetalError
 from xetal.runtime.values import INT, Array, Value, describe_shape
 
-EXPORTS = Table()
+EXPORTS = Table(is_pure=True)
 
 _WORD = 2**32 - 1
 _ROUNDS = 10

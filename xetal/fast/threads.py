@@ -1,4 +1,4 @@
-"""Optimisation: a second thread takes some of a large array's blocks.
+"""A second thread takes some of a large array's blocks.
 
 NumPy lets go of the interpreter lock while it works on a block.
 """
@@ -17,8 +17,13 @@ Job = TypeVar("Job")
 MANY = 6  # jobs; fewer do not pay for starting a thread
 
 
-def share_out(work: Callable[[Job], None], jobs: Iterable[Job]) -> None:
-    """Do the jobs in any order. A failure drops those not yet begun, and is raised here."""
+def share_out(
+    work: Callable[[Job], None], jobs: Iterable[Job], alone: bool, cancel: Callable[[], None]
+) -> None:
+    """Begin the jobs in order. A failure drops those not yet begun, and is raised here.
+
+    `cancel` tells the other thread's job to stop, after Ctrl-C.
+    """
     waiting = list(jobs)
     turns, failures = iter(waiting), []
 
@@ -37,13 +42,18 @@ def share_out(work: Callable[[Job], None], jobs: Iterable[Job]) -> None:
             failures.append(failure)
 
     helper = Thread(target=copy_context().run, args=[assist])  # with the host and NumPy's settings
-    if len(waiting) >= MANY and os.cpu_count() != 1:
+    if not alone and len(waiting) >= MANY and os.cpu_count() != 1:
         with suppress(RuntimeError):  # there is no memory for its stack
             helper.start()
     try:
-        take_turns()
-    finally:
+        try:
+            take_turns()
+        except Exception as failure:
+            failures.append(failure)
         if helper.ident:
             helper.join()
+    except KeyboardInterrupt:
+        cancel()
+        raise
     if failures:
         raise failures.pop()

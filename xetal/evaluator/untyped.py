@@ -5,19 +5,17 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-import numpy as np
 from numpy import ndarray
 
 from xetal.checker.notation import parse_signature
-from xetal.checker.types import ADMITTED, NUM, TRUTHY, Con, Type, Var, is_a, spine
-from xetal.compiler.instances import uncurried
-from xetal.compiler.translation import Compiler
-from xetal.compiler.writer import Operand
-from xetal.primitives.record import BUILTINS, Builtin, builtin_name
+from xetal.checker.types import ADMITTED, NUM, TRUTHY, Con, Type, Var, spine
+from xetal.evaluator.support import internal
+from xetal.primitives.arithmetic import add, maximum, minimum, multiply, subtract
+from xetal.primitives.record import BUILTINS, Builtin, name_of
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, apply
+from xetal.runtime.traced import before_effect, concrete
 from xetal.runtime.values import FLOAT, Value, as_array, as_value
-from xetal.syntax.tree import Lambda, Name, Node, Pattern
 
 _FORMS = {
     "int": "Int", "int64": "Int", "bool": "Int", "float": "Float", "float64": "Float",
@@ -29,29 +27,17 @@ _CODES = {
     "->": "not-a-function",
     "Unit": "not-unit",
 }
-_CLOSED = {"+", "-", "*", "m_ax", "m_in"}  # on numbers of one type, these need no checks
+_CLOSED = {
+    add,
+    subtract,
+    multiply,
+    maximum,
+    minimum,
+}  # on numbers of one type, these need no checks
 
 
-class Untyped(Compiler):
-    def builtin(self, node: Node) -> Function | None:
-        known = super().builtin(node)
-        if not (known and isinstance(node, Name) and known.needs):
-            return known
-        record = _checking(node.meaning)
-        return Function(record.call, known.needs, known.given, builtin=record)
-
-    def enter(self, node: Lambda, name: Operand, arguments: list[Operand]) -> None:
-        super().enter(node, name, arguments)
-        for parameter, argument in zip(uncurried(node).parameters, arguments, strict=True):
-            if parameter.name == "@":
-                checked = self.code.call(parameter.span, _require_unit, argument)
-                self.code.release(parameter.span, checked)
-
-    def bind(self, target: Name | Pattern, value: Operand) -> None:
-        if isinstance(target, Pattern) and target.parts:
-            size = self.code.constant(len(target.parts))
-            self.code.release(target.span, self.code.call(target.span, _require_tuple, value, size))
-        super().bind(target, value)
+def _fail(error: XetalError) -> None:
+    raise error
 
 
 def _require_unit(value: Value) -> None:
@@ -64,14 +50,22 @@ def _require_tuple(value: Value, size: int) -> None:
         raise XetalError("type-mismatch", f"this pattern needs a tuple of {size}")
 
 
+FAIL = internal("fail", _fail)
+REQUIRE_UNIT = internal("require_unit", _require_unit)
+REQUIRE_TUPLE = internal("require_tuple", _require_tuple)
+
+
 @cache
-def _checking(record: Builtin) -> Builtin:
+def checking(record: Builtin) -> Builtin:
     """The record, with code that first makes the arguments fit its signature."""
     parameters = spine(parse_signature(record.signature))[:-1]
-    operands = sum(is_a(parameter, "->") for parameter in parameters)  # they come first
+    operands = record.operands
+    if not parameters:
+        return record
 
     def checked(call: Callable[..., Value]) -> Callable[..., Value]:
         def check_and_call(*given: Value) -> Value:
+            before_effect("is checked value by value, under `--untyped`")
             hidden, arguments = given[: -len(parameters)], given[-len(parameters) :]
             result: Value = Function(call, len(parameters), hidden)
             fitted = _fitted(record.name, parameters, arguments)
@@ -97,14 +91,17 @@ def _fitted(name: str, parameters: list[Type], arguments: tuple[Value, ...]) -> 
 
 def _unchecked_if_closed(operands: list[Value], others: list[Value]) -> list[Value]:
     """The plain built-ins in place of the operands, where that is safe: they have fast paths."""
-    names = [builtin_name(operand) or "" for operand in operands]
-    if set(names) <= _CLOSED and set(map(_form, others)) in ({"Int"}, {"Float"}):
-        return [BUILTINS[name].function() for name in names]
-    return operands
+    records = [
+        BUILTINS.get(name_of(it)) for it in operands if type(it) is Function and not it.given
+    ]
+    closed = [record.function() for record in records if record and record.scalar in _CLOSED]
+    is_one_type = set(map(_form, others)) in ({"Int"}, {"Float"})
+    return closed if len(closed) == len(operands) and is_one_type else operands
 
 
 def _form(value: Value) -> str:
     """The outermost name of the value's type, or "" for an empty array, which fits most types."""
+    value = concrete(value)
     if type(value) is ndarray:
         return _form(value.flat[0]) if value.size else ""
     return "," if type(value) is tuple else _FORMS.get(type(value).__name__, type(value).__name__)
@@ -144,4 +141,4 @@ def _promoted(wanted: Type, value: Value, seen: dict[Var, set[str]]) -> Any:
             _promoted(part, it, seen) for part, it in zip(wanted.parts, value, strict=True)
         )
     is_float = "Float" in (seen[wanted] if isinstance(wanted, Var) else [wanted.name])
-    return as_value(np.asarray(as_array(value), FLOAT)) if is_float else value
+    return as_value(as_array(value).astype(FLOAT, copy=False)) if is_float else value

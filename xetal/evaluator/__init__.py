@@ -1,0 +1,1 @@
+"""The IR: what it is, how the checked tree becomes it, and how it is run and printed."""

@@ -1,0 +1,61 @@
+"""Runs an operator's operand on many cells at once, or says why it could not."""
+
+from collections.abc import Callable
+from math import prod
+from typing import Any
+
+from xetal.fast.blocks import Blocks
+from xetal.fast.plans import plan_of
+from xetal.primitives import loops
+from xetal.primitives.scalar import wants_exact
+from xetal.runtime.functions import Function, dyadic, monadic
+from xetal.runtime.traced import tracers
+from xetal.runtime.values import Array, Shape, Value, shape_of
+from xetal.tracing.batch import Batch, DeclinedError
+
+# A small batch that did not pay is not tried again for this many calls of the operator.
+_SMALL, _PATIENCE = 4096, 50
+
+
+def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any) -> Array:
+    """See `loops.at_once`."""
+    work = _only_arrays(call or (monadic(f) if len(arguments) == 1 else dyadic(f)))
+    faithful = wants_exact(max(each.size for each in arguments))
+    if tracers() and isinstance(batch := tracers()[-1], Batch):
+        return _nested(batch, work, arguments, frame, faithful)
+    count = prod(frame)
+    facts = plan_of(f.closure[0]).facts if type(f) is Function and f.closure else {}
+    largest, skips = facts.get("unbatched", (0, 0))
+    if skips and count <= largest:
+        facts["unbatched"] = largest, skips - 1
+        return ()
+    blocks = Blocks(work, arguments, frame, faithful)
+    results = blocks.run()
+    if blocks.reason:
+        loops.note_unbatched(name, count, blocks.reason)
+    if blocks.reason or not blocks.saved_time:
+        facts["unbatched"] = min(2 * count, _SMALL), _PATIENCE
+    return results[0] if results else ()
+
+
+def _nested(batch: Batch, work: Any, arguments: list[Array], frame: Shape, faithful: bool) -> Array:
+    """Inside a batch, the operator's items join those that are running."""
+    give_up = batch.budget.checkpoint()
+    try:
+        results = batch.map(work, arguments, frame, faithful)
+    except DeclinedError as declined:
+        if declined.final or declined.batch is not batch:
+            raise
+        give_up()
+        return ()
+    return results.reshape((prod(frame), *results.shape[len(frame) :]))
+
+
+def _only_arrays(call: Callable[..., Value]) -> Callable[..., Value]:
+    def work(*cells: Value) -> Value:
+        result = call(*cells)
+        if type(result) is tuple or 0 in shape_of(result):
+            raise DeclinedError(tracers()[-1], "it gives a tuple or an empty array")
+        return result
+
+    return work

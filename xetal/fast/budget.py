@@ -1,0 +1,65 @@
+"""Whether a batch is still worth running, and whether it still fits the cache."""
+
+from collections.abc import Callable
+
+from xetal.tracing.batch import Batch, DeclinedError
+
+BLOCK = 2**16  # items in the widest array of a block
+
+# Rough costs in microseconds: an operation on a batch, and one in the loop on a scalar or an array.
+_BATCHED, _ON_SCALAR, _ON_ARRAY = 6.0, 0.1, 1.5
+_ALLOWANCE = 600.0
+_MAX_DEPTH = 2000  # calls; an endless recursion is better found on one item
+_MAX_HELD = 2**21  # items, over all the calls that are waiting
+
+
+class TooWideError(Exception):
+    """The block would take too much memory, and should be `excess` times smaller."""
+
+    def __init__(self, batch: Batch, excess: float) -> None:
+        self.batch, self.excess = batch, excess
+
+
+class Budget:
+    """Counts the time that a batch saves over the loop.
+
+    A recursion with two calls splits until its batches are tiny, and each costs more than it saves.
+    """
+
+    def __init__(self, width: int, is_taped: bool) -> None:
+        self.saved = 0.0
+        self.is_cancelled = False
+        self._width, self._depth, self._held = width, 0, 0
+        self._on_scalar = _BATCHED if is_taped else _ON_SCALAR  # a taped loop is never compiled
+        self._on_array = _BATCHED if is_taped else _ON_ARRAY
+
+    def charge(self, batch: Batch, items: int, width: int) -> None:
+        """An operation is about to make `width` numbers for each of so many items."""
+        if items * width > 3 * self._width:
+            raise TooWideError(batch, items * width / self._width)
+        self.saved += items * (self._on_array if width > 1 else self._on_scalar) - _BATCHED
+        if self.saved < -_ALLOWANCE or self.is_cancelled:
+            raise DeclinedError(batch, "too few items take each path through it", final=True)
+
+    def checkpoint(self) -> Callable[[], None]:
+        """A function that writes off the work from now on, when an inner operator has to loop."""
+        saved, depth, held = self.saved, self._depth, self._held
+
+        def give_up() -> None:
+            self.saved, self._depth, self._held = (
+                min(saved, self.saved) - 10 * _BATCHED,
+                depth,
+                held,
+            )
+
+        return give_up
+
+    def descend(self, batch: Batch, items: int) -> None:
+        self._depth, self._held = self._depth + 1, self._held + items
+        if self._depth > _MAX_DEPTH:
+            raise DeclinedError(batch, f"it recurses more than {_MAX_DEPTH} deep", final=True)
+        if self._held > max(_MAX_HELD, 8 * self._width):
+            raise TooWideError(batch, 4.0)
+
+    def ascend(self, items: int) -> None:
+        self._depth, self._held = self._depth - 1, self._held - items

@@ -1,0 +1,30 @@
+"""A pass: a top-level value that is bound for good by now becomes a constant."""
+
+from xetal.evaluator.ir import Procedure, Statement, Variable
+from xetal.runtime.host import UNSET
+from xetal.runtime.values import Value
+from xetal.syntax.tree import Name
+
+
+def with_constants(procedure: Procedure) -> Procedure:
+    return procedure.with_body(_block(procedure.body, {}))
+
+
+def _block(body: list[Statement], known: dict[Variable, Value]) -> list[Statement]:
+    kept = []
+    for statement in body:
+        if statement.kind == "load" and _is_settled(statement):
+            known[statement.results[0]] = statement.inputs[0].value
+            continue
+        inputs = [
+            known.get(each, each) if type(each) is Variable else each for each in statement.inputs
+        ]
+        subject = _block(statement.subject, known) if statement.kind == "if" else statement.subject
+        kept.append(statement._replace(subject=subject, inputs=tuple(inputs)))
+    return kept
+
+
+def _is_settled(load: Statement) -> bool:
+    cell, node = load.inputs[0], load.node
+    assert isinstance(node, Name)
+    return not node.meaning.is_mutable and cell.value is not UNSET

@@ -1,0 +1,113 @@
+"""A pass: a chain of scalar built-ins becomes one statement, to run in blocks on large arrays.
+
+A chain may end in reductions along axes other than the first. `chains.py` runs it.
+"""
+
+from numpy import ndarray
+
+from xetal.evaluator import walking
+from xetal.evaluator.ir import Procedure, Statement, Variable
+from xetal.evaluator.support import internal
+from xetal.fast.freeing import freeing, last_uses
+from xetal.primitives.arithmetic import add, multiply, negate, subtract
+from xetal.primitives.folds import reduce_on
+from xetal.primitives.record import scalar_of
+from xetal.runtime.values import FLOAT, Value
+
+LARGE = 2**16  # items
+
+_SAFE_ON_FLOATS = (add, subtract, multiply, negate)
+
+
+def _run_chain(chain: Procedure, *inputs: Value) -> Value:
+    if any(type(each) is ndarray and each.size >= LARGE for each in inputs):
+        from xetal.fast.chains import in_blocks
+
+        if (result := in_blocks(chain, inputs)) is not None:
+            return result
+    return walking.run(chain, list(inputs))  # which also finds any error, and its place
+
+
+CHAIN = internal("chain", _run_chain)
+
+
+def fusing(procedure: Procedure) -> Procedure:
+    return procedure.with_body(_block(procedure.body))
+
+
+def is_reduction(statement: Statement) -> bool:
+    """Whether it is like `'+ r_/_2`, which works on each cell apart from the others."""
+    function = statement.subject
+    if statement.kind != "builtin" or function.call is not reduce_on:
+        return False
+    return 1 not in function.given[0] and bool(scalar_of(statement.inputs[0]))
+
+
+def _block(body: list[Statement]) -> list[Statement]:
+    last, fused = last_uses(body), []
+    steps: list[Statement] = []
+    made: dict[Variable, bool] = {}  # the results of the steps, and whether each is a reduction's
+    can_wait = True  # whether later statements may run before the steps
+    for index, statement in enumerate(body):
+        is_step = statement.kind == "builtin" and (
+            scalar_of(statement.subject) or is_reduction(statement)
+        )
+        read = [made[each] for each in statement.variables if each in made]
+        overtakes = statement.kind not in ("if", "return") and (can_wait or _is_harmless(statement))
+        if any(read) if is_step else read or not overtakes:
+            fused += _chain(steps, [each for each in made if last.get(each, -1) >= index])
+            steps, made, can_wait = [], {}, True
+        if is_step:
+            steps.append(statement)
+            made[statement.results[0]] = is_reduction(statement)
+            can_wait = can_wait and _cannot_fail(statement)
+        elif statement.kind == "if":
+            fused.append(statement._replace(subject=_block(statement.subject)))
+        else:
+            fused.append(statement)
+    return fused
+
+
+def _cannot_fail(step: Statement) -> bool:
+    arrays = [each for each in step.inputs if type(each) is not float]
+    return (
+        scalar_of(step.subject) in _SAFE_ON_FLOATS
+        and step.results[0].dtype is FLOAT
+        and len(arrays) < 2
+    )
+
+
+def _is_harmless(statement: Statement) -> bool:
+    return statement.kind in ("pack", "unpack", "closure")
+
+
+def _chain(steps: list[Statement], outputs: list[Variable]) -> list[Statement]:
+    """One statement for the steps, if they might meet a large array."""
+    made = {step.results[0] for step in steps}
+    outside = [each for step in steps for each in step.inputs if type(each) in (Variable, ndarray)]
+    inputs = {id(each): each for each in outside if type(each) is ndarray or each not in made}
+    may_be_large = any(type(each) is Variable or each.size >= LARGE for each in inputs.values())
+    if len(steps) < 2 or not outputs or not may_be_large:
+        return steps
+    names = {
+        key: each if type(each) is Variable else Variable(each.dtype)
+        for key, each in inputs.items()
+    }
+    chain = Procedure("chain", arity=len(names))
+    chain.parameters = list(names.values())
+    chain.body = [
+        step._replace(inputs=tuple([names.get(id(each), each) for each in step.inputs]))
+        for step in steps
+    ]
+    chain.body += returning(outputs)
+    return [Statement("builtin", CHAIN, (freeing(chain), *inputs.values()), tuple(outputs))]
+
+
+def returning(outputs: list[Variable]) -> list[Statement]:
+    if len(outputs) == 1:
+        return [Statement("return", None, (outputs[0],))]
+    packed = Variable()
+    return [
+        Statement("pack", None, tuple(outputs), (packed,)),
+        Statement("return", None, (packed,)),
+    ]

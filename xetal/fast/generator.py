@@ -1,0 +1,224 @@
+"""Writes a procedure that runs often as a Python function, a line or two for each statement.
+
+Nothing of the program's text is in that Python: variables get made-up names, and constants other
+than numbers are looked up in the function's globals. Each line remembers its statement's place.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from numpy import ndarray
+
+from xetal.evaluator.ir import Input, Statement, Variable, all_statements
+from xetal.evaluator.support import NO_GUARD_MATCHED
+from xetal.fast import fusing, inlining, plans
+from xetal.fast.fusing import CHAIN
+from xetal.fast.plans import Plan
+from xetal.primitives.record import scalar_of
+from xetal.runtime.errors import PLACE_OF
+from xetal.runtime.functions import Delayed, apply, closure, force
+from xetal.runtime.source import Span
+from xetal.runtime.values import truth
+from xetal.syntax.tree import Node
+
+
+def generated(plan: Plan, on_scalars: bool = False) -> Any:
+    """`on_scalars` says that no argument is an array, and so that no test for one is needed."""
+    return _Writer(plan, on_scalars).function()
+
+
+def keeps_to_scalars(plan: Plan) -> bool:
+    """Whether scalar arguments surely give a scalar, by induction over its own calls."""
+
+    def is_on_scalars(statement: Statement) -> bool:
+        if any(type(each) is ndarray for each in statement.inputs):
+            return False
+        if statement.kind == "call":
+            callee = plans.plan_of(statement.subject)
+            return callee is plan or keeps_to_scalars(callee)
+        if statement.kind == "builtin":
+            return bool(scalar_of(statement.subject)) or statement.subject is NO_GUARD_MATCHED
+        return statement.kind in ("if", "return")
+
+    if "scalars" not in plan.facts:
+        plan.facts["scalars"] = False  # for now, as another procedure may call it back
+        is_small = len(plan.plain.parameters) <= plans.MAX_ARGUMENTS
+        plan.facts["scalars"] = is_small and all(
+            map(is_on_scalars, all_statements(plan.traced.body))
+        )
+    return bool(plan.facts["scalars"])
+
+
+class _Writer:
+    def __init__(self, plan: Plan, on_scalars: bool) -> None:
+        self._plan, self._on_scalars = plan, on_scalars
+        self._procedure = plan.traced if on_scalars else plan.optimised
+        self._scalars = set(self._procedure.parameters if on_scalars else ())
+        self._names: dict[Variable, str] = {}
+        self._lines: list[str] = []
+        self._places: list[Span | None] = []
+        self._indent = ""
+        places = self._places
+        self._globals: dict[str, Any] = {
+            "ndarray": ndarray,
+            PLACE_OF: lambda _, line: places[line - 1],
+        }
+
+    def function(self) -> Any:
+        parameters = self._procedure.parameters
+        with self._under(f"def function({self._texts(parameters)}):"):
+            if not self._on_scalars and parameters and keeps_to_scalars(self._plan):
+                copy = self.text(self._plan.on_scalars)
+                with self._under(f"if {self._none_is_array(parameters)}:"):
+                    self._line(f"return {copy}({self._texts(parameters)})")
+            self._block(self._procedure.body)
+        exec(compile("\n".join(self._lines), "<xetal>", "exec"), self._globals)
+        # Only a copy for scalars calls itself by name. Any other would keep its arrays in a cycle.
+        return self._globals["function"] if self._on_scalars else self._globals.pop("function")
+
+    def text(self, value: Input) -> str:
+        """The Python expression for a variable or a constant."""
+        if type(value) is Variable:
+            return self._names.setdefault(value, f"v{len(self._names)}")
+        if type(value) is int or (type(value) is float and math.isfinite(value)):
+            return f"({value!r})"
+        self._globals[f"k{id(value)}"] = value
+        return f"k{id(value)}"
+
+    def is_scalar(self, value: Input) -> bool:
+        return value in self._scalars if type(value) is Variable else type(value) is not ndarray
+
+    def _texts(self, values: Iterable[Input]) -> str:
+        return ", ".join(map(self.text, values))
+
+    def _none_is_array(self, values: Iterable[Input]) -> str:
+        return " and ".join(f"type({self.text(each)}) is not ndarray" for each in values)
+
+    def _line(self, code: str, node: Node | None = None) -> None:
+        for line in code.split("\n"):
+            self._lines.append(self._indent + line)
+            self._places.append(node.span if node else None)
+
+    @contextmanager
+    def _under(self, heading: str, node: Node | None = None) -> Iterator[None]:
+        self._line(heading, node)
+        indent, scalars = self._indent, set(self._scalars)
+        self._indent += " "
+        yield
+        self._indent, self._scalars = indent, scalars
+
+    def _block(self, body: Iterable[Statement], spared: Sequence[Variable] = ()) -> None:
+        for statement in body:
+            dead = [
+                each for each in statement.frees if not (each in self._scalars or each in spared)
+            ]
+            unread = [each for each in dead if each not in statement.variables]
+            self._delete(unread)
+            self._statement(statement)
+            self._delete([each for each in dead if each not in unread])
+
+    def _delete(self, variables: list[Variable]) -> None:
+        if variables:
+            self._line(f"del {self._texts(variables)}")
+
+    def _statement(self, statement: Statement) -> None:
+        kind, subject, inputs, results, node, _ = statement
+        if kind == "if":
+            test, check = self.text(inputs[0]), self.text(truth)
+            quick = f"{test} is not False and ({test} is True or {check}({test}))"
+            with self._under(
+                f"if {quick if type(inputs[0]) is Variable else f'{check}({test})'}:", node
+            ):
+                self._block(subject)
+        elif kind == "return":
+            self._line(f"return {self.text(inputs[0])}")
+        elif subject is CHAIN:
+            self._chain(statement)
+        elif kind == "builtin" and (inline := inlining.inlined(statement, self)):
+            self._line(inline.code, node)
+            self._scalars.update(results if inline.gives_scalar else ())
+        else:
+            self._line(f"{self._texts(results) or '_'} = {self._expression(statement)}", node)
+
+    def _expression(self, statement: Statement) -> str:
+        kind, subject, inputs, *_ = statement
+        first, rest = self._texts(inputs[:1]), self._texts(inputs[1:])
+        match kind:
+            case "builtin":
+                return f"{self.text(subject.call)}({self._texts([*subject.given, *inputs])})"
+            case "call":
+                return self._call(statement, inputs)
+            case "closure":
+                return f"{self.text(closure)}({self.text(subject)}, [{self._texts(inputs)}])"
+            case "apply" if len(inputs) == 3:
+                applied = f"{self.text(apply)}({first}, {self.text(inputs[1])})"
+                return f"{self.text(apply)}({applied}, {self.text(inputs[2])})"
+            case "apply":
+                return f"{self.text(apply)}({first}, {rest})"
+            case "pack":
+                return f"({self._texts(inputs)},)"
+            case "unpack":
+                return first
+            case "load":
+                return f"{first}.read({self.text(subject)})"
+            case "store":
+                return f"{first}.assign({rest})"
+            case "delay":
+                at_once = self._call(statement._replace(results=()), inputs[1:])
+                waiting = (
+                    f"{self.text(Delayed)}({self.text(closure)}({self.text(subject)}, [{rest}]))"
+                )
+                return f"{waiting} if {first} else {at_once}"
+        return f"{self.text(force)}({first})"
+
+    def _call(self, statement: Statement, inputs: Sequence[Input]) -> str:
+        callee = plans.plan_of(statement.subject)
+        if len(inputs) > plans.MAX_ARGUMENTS:
+            return (
+                f"{self.text(plans.run)}({self.text(statement.subject)}, [{self._texts(inputs)}])"
+            )
+        if all(map(self.is_scalar, inputs)) and keeps_to_scalars(callee):
+            self._scalars.update(statement.results)
+            is_itself = self._on_scalars and callee is self._plan
+            name = "function" if is_itself else f"{self.text(callee)}.on_scalars"
+            return f"{name}({self._texts(inputs)})"
+        # A dying argument is handed over, so that this frame does not keep it alive.
+        arguments, variables = [], [each if type(each) is Variable else None for each in inputs]
+        for at, text in enumerate(map(self.text, inputs)):
+            is_last = variables[at] in statement.frees and variables[at] not in variables[at + 1 :]
+            is_dying = is_last and not self.is_scalar(inputs[at])
+            arguments.append(f"({text}, {text} := None)[0]" if is_dying else text)
+        return f"{self.text(callee)}.compiled({', '.join(arguments)})"
+
+    def _chain(self, statement: Statement) -> None:
+        """A chain's steps are written out, for scalars and for small arrays."""
+        chain, *inputs = statement.inputs
+        steps = [each for each in chain.body if each.kind == "builtin"]
+        outputs = chain.body[len(steps)].variables
+        for inner, outer in zip(
+            [*chain.parameters, *outputs], [*inputs, *statement.results], strict=True
+        ):
+            self._names[inner] = self.text(outer)
+        unknown = [each for each in inputs if type(each) is Variable and each not in self._scalars]
+        arrays = [each for each in inputs if type(each) is ndarray]
+        if not (unknown or arrays):
+            self._block(steps, chain.parameters)
+            self._scalars.update(statement.results)
+            return
+        tests = [
+            f"type({it}) is ndarray and {it}.size >= {fusing.LARGE}"
+            for it in map(self.text, unknown)
+        ]
+        is_large = (
+            "True" if any(each.size >= fusing.LARGE for each in arrays) else " or ".join(tests)
+        )
+        if not arrays:
+            with self._under(f"if {self._none_is_array(unknown)}:"):
+                self._scalars.update(unknown)
+                self._block(steps, chain.parameters)
+        with self._under(f"{'if' if arrays else 'elif'} {is_large}:"):
+            self._line(f"{self._texts(statement.results)} = {self._expression(statement)}")
+        with self._under("else:"):
+            self._block(steps, chain.parameters)

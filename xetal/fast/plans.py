@@ -1,0 +1,110 @@
+"""How a procedure is run: after the passes, by the evaluator at first, and later as Python."""
+
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+from xetal.evaluator import walking
+from xetal.evaluator.ir import Procedure, Statement, all_statements
+from xetal.fast.constants import with_constants
+from xetal.fast.freeing import freeing
+from xetal.fast.fusing import fusing
+from xetal.primitives.record import is_builtin
+from xetal.primitives.structure import amend
+from xetal.runtime.functions import Function, spreader
+from xetal.runtime.traced import tracers
+from xetal.runtime.values import Value
+
+HOT = 60  # calls, after which generating Python pays
+MAX_ARGUMENTS = 24  # Python makes calls with many more through C, where recursion must not go
+
+
+class Plan:
+    """The forms of one procedure, each made when it is first needed."""
+
+    def __init__(self, procedure: Procedure) -> None:
+        self.plain = procedure.with_body(procedure.body)  # a copy, so as to make no cycle
+        self.calls = 0
+        self.facts: dict[object, Any] = {}  # what the passes have worked out about it
+
+    @cached_property
+    def traced(self) -> Procedure:
+        """For stand-ins, which are never fused, changed in place, or seen by generated code."""
+        return freeing(with_constants(self.plain))
+
+    @cached_property
+    def fused(self) -> Procedure:
+        return fusing(with_constants(self.plain))
+
+    @cached_property
+    def optimised(self) -> Procedure:
+        if self.amends or any(each.kind == "load" for each in all_statements(self.fused.body)):
+            from xetal.fast.ownership import owning
+
+            return freeing(owning(self))
+        return freeing(self.fused)
+
+    @cached_property
+    def compiled(self) -> Any:
+        from xetal.fast.generator import generated
+
+        return generated(self)
+
+    @cached_property
+    def on_scalars(self) -> Any:
+        """The same for arguments that are known not to be arrays."""
+        from xetal.fast.generator import generated
+
+        return generated(self, on_scalars=True)
+
+    @property
+    def amends(self) -> bool:
+        """Whether it uses `a_mend`, itself or through a call."""
+        if "amends" not in self.facts:
+            statements = list(all_statements(self.plain.body))
+            self.facts["amends"] = any(map(is_amend, statements))  # for now, as it may recurse
+            callees = [plan_of(each.subject) for each in statements if each.kind == "call"]
+            self.facts["amends"] |= any([callee.amends for callee in callees])
+        return bool(self.facts["amends"])
+
+
+def is_amend(statement: Statement) -> bool:
+    return statement.kind == "builtin" and is_builtin(statement.subject, amend)
+
+
+def plan_of(procedure: Procedure) -> Plan:
+    plan: Plan = procedure.plan or Plan(procedure)
+    procedure.plan = plan
+    return plan
+
+
+def run(procedure: Procedure, arguments: list[Value]) -> Value:
+    """What `walking.run` gives, sooner."""
+    plan = procedure.plan or plan_of(procedure)
+    if running := tracers():
+        for tracer in running:
+            tracer.enter_call()
+        result = walking.run(plan.traced, arguments)
+        for tracer in running:
+            tracer.leave_call()
+        return result
+    plan.calls += 1
+    if plan.calls < HOT or len(arguments) > MAX_ARGUMENTS:
+        return walking.run(plan.optimised, arguments)
+    return spreader(len(arguments))(plan.compiled, arguments)
+
+
+def plan_for_calls(f: Value, arity: int) -> Plan | None:
+    """The plan of a lambda that is about to be called on plain values, with all its arguments."""
+    is_lambda = type(f) is Function and f.closure and not f.given and f.needs == arity
+    return plan_of(f.closure[0]) if is_lambda and not tracers() else None
+
+
+def compiled(f: Value, arity: int, times: int) -> Any:
+    """See `loops.caller`: a lambda's generated function, with its captures as default arguments."""
+    plan = plan_for_calls(f, arity)
+    if not plan or plan.calls + times < HOT or len(plan.plain.parameters) > MAX_ARGUMENTS:
+        return None
+    plan.calls += times
+    code, captured = plan.compiled, tuple(f.closure[1])
+    return FunctionType(code.__code__, code.__globals__, None, captured) if captured else code

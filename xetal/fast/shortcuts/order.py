@@ -1,0 +1,56 @@
+"""Shortcuts for sorting and searching."""
+
+import numpy as np
+
+from xetal.primitives import core
+from xetal.primitives.order import keys_of
+from xetal.primitives.scalar import Scalar
+from xetal.runtime.values import FLOAT, INT, OBJECT, Array, Box, Value
+
+
+def grade(x: Array) -> Value:
+    """Sorting values is much quicker than sorting indices, so each index rides in the low bits."""
+    length = x.shape[-1]
+    keys, bits = x if x.dtype == FLOAT else x.astype(INT, copy=False), length.bit_length()
+    if keys.dtype == FLOAT or (int(keys.max()) - int(keys.min())) >> (63 - bits):
+        if x.ndim > 1:
+            return None
+        keys = _ranks(keys)
+    packed = (keys - keys.min()) << bits | np.arange(length)
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def _ranks(keys: Array) -> Array:
+    """Small Ints in the same order. Every NaN comes last, and they tie."""
+    order = keys.argsort()
+    ascending, ranks = keys[order], np.zeros(len(keys), INT)
+    ranks[order[1:]] = ((ascending[1:] != ascending[:-1]) & (ascending == ascending)[:-1]).cumsum()
+    return ranks
+
+
+def first_places(wanted: Array, keys: Array) -> Value:
+    if keys.dtype == INT:
+        low, high = min(int(keys.min()), int(wanted.min())), max(int(keys.max()), int(wanted.max()))
+        if high - low < 4 * (len(keys) + len(wanted)):  # a table of every value is small enough
+            table = np.full(high - low + 1, len(keys), INT)
+            table[keys[::-1] - low] = np.arange(len(keys))[::-1]
+            return table[wanted - low]
+    if len(keys) < 1024 < len(wanted):
+        return None
+    order, turns = core.grade(keys), core.grade(wanted)  # a search in order stays in the cache
+    ascending, asked, places = keys[order], wanted[turns], np.empty(len(wanted), INT)
+    nearest = ascending.searchsorted(asked).clip(max=len(keys) - 1)
+    places[turns] = np.where(ascending[nearest] == asked, order[nearest], len(keys))
+    return places
+
+
+def box_table(down: Array, across: Array, function: Scalar) -> Value:
+    """Whether each box equals each other, by a number for each and without opening every pair."""
+    if down.dtype != OBJECT or type(down.flat[0]) is not Box:
+        return None
+    keys = keys_of(np.concatenate([down.ravel(), across.ravel()]))
+    return function.bulk(
+        keys[: down.size].reshape(down.shape), keys[down.size :].reshape(across.shape)
+    )

@@ -1,0 +1,272 @@
+"""Gradients, in reverse mode: record what is done to some Floats, then go back over the record.
+
+Each step keeps, for each argument that depends on the inputs, a *pull*: a function from the slope
+of the final result by the step's value, g, to its slope by that argument. Only Floats are recorded.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import accumulate, pairwise
+from math import prod
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from xetal.primitives import core
+from xetal.primitives.arithmetic import (
+    absolute,
+    add,
+    constant,
+    divide,
+    maximum,
+    minimum,
+    multiply,
+    negate,
+    subtract,
+)
+from xetal.primitives.core import Index
+from xetal.primitives.logic import equal, less
+from xetal.primitives.record import Builtin
+from xetal.primitives.scalar import Scalar, is_float, itemwise
+from xetal.runtime.errors import XetalError
+from xetal.runtime.host import Cell, host
+from xetal.runtime.leaves import leaves_of, map_leaves
+from xetal.runtime.source import Span
+from xetal.runtime.values import FLOAT, INT, Array, Shape, Value, as_array, as_value, shape_of
+from xetal.tracing.slopes import SLOPES, over, when
+from xetal.tracing.tracer import StandIn, Tracer
+
+Pull = Callable[[Value], Value]
+
+
+class Taped(StandIn):
+    """A Float value that depends on the inputs, and the number of the step that made it."""
+
+    __slots__ = ("step", "value")
+
+    def __init__(self, tape: "Tape", value: Value, step: int) -> None:
+        self.tracer, self.value, self.step = tape, value, step
+        self.shape, self.dtype = shape_of(value), FLOAT
+
+
+class Cells(NamedTuple):
+    """A slope that is zero except in some cells. Were it made whole, a loop would be quadratic."""
+
+    indices: Array
+    cells: Array
+
+
+class Tape(Tracer):
+    def __init__(self) -> None:
+        self.steps: list[tuple[list[tuple[int, Pull]], Shape, Span | None]] = []
+        self.is_careful = False  # whether a slope of 0 must win over an infinite one
+        self._host = host()
+        self._changed: set[Cell] = set()
+
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__()
+        if exception[0]:
+            self.close()
+        while self._changed:  # a Float that left by a `!` variable is plain from now on
+            cell = self._changed.pop()
+            cell.value = map_leaves(self.unwrap, cell.value)
+
+    def close(self) -> None:
+        """Let go of the record now. Its pulls refer to the tape, so it would not go by itself."""
+        self.steps.clear()
+
+    def watch(self, value: Value) -> Taped:
+        """A stand-in for an input."""
+        self.steps.append(([], shape_of(value), None))
+        return Taped(self, value, len(self.steps) - 1)
+
+    def record(self, value: Value, *links: tuple[Value, Pull]) -> Value:
+        """A stand-in for the value of a step, given each of its arguments with a pull."""
+        result = Taped(self, as_value(value), len(self.steps))
+        if 0 in result.shape:
+            return value
+        pulls = [(x.step, pull) for x, pull in links if type(x) is Taped and x.tracer is self]
+        self.steps.append((pulls, result.shape, self._host.place))
+        return result
+
+    def unwrap(self, x: Value) -> Value:
+        return x.value if type(x) is Taped and x.tracer is self else x
+
+    concrete = unwrap
+
+    def _array(self, x: Value) -> Array:
+        return as_array(self.unwrap(x))
+
+    def before_effect(self, what: str, cell: Cell | None) -> None:
+        if cell:
+            self._changed.add(cell)
+
+    def untraceable(self, record: Builtin, arguments: Sequence[Value]) -> Value:
+        values = map_leaves(self.unwrap, tuple(arguments))
+        y = record.call(*values)
+        if record.slopes:
+            pulls = (partial(slope, y, *values) for slope in record.slopes)
+            return self.record(y, *zip(arguments, pulls, strict=True))
+        if any(map(is_float, leaves_of(y))):
+            message = f"`{record.name}` has no gradient, but is given a value that needs one"
+            hint = "to hold that value fixed, pass it through Grad's `c_onstant`"
+            raise XetalError("not-differentiable", message, hint=hint)
+        return y
+
+    # The core operations
+
+    def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Value:
+        values = [self.unwrap(each) for each in arguments]
+        y = itemwise(function, values, exact)
+        if function is constant or not is_float(y):
+            return y
+
+        def pull(slope: Callable[..., Value], shape: Shape, g: Value) -> Value:
+            part = slope(g, y, *values)
+            return summed_to(shape, when(equal, g, 0.0, 0.0, part) if self.is_careful else part)
+
+        pairs = zip(arguments, SLOPES[function], strict=False)
+        return self.record(y, *[(x, partial(pull, slope, shape_of(x))) for x, slope in pairs])
+
+    def reshape(self, x: Taped, shape: Shape) -> Value:
+        old = x.shape
+        return self.record(self._array(x).reshape(shape), (x, lambda g: as_array(g).reshape(old)))
+
+    def transpose(self, x: Taped, order: Sequence[int]) -> Value:
+        back = sorted(range(len(order)), key=order.__getitem__)
+        return self.record(x.value.transpose(order), (x, lambda g: g.transpose(back)))
+
+    def cut(self, x: Taped, index: Index) -> Value:
+        shape = x.shape
+        return self.record(x.value[index], (x, lambda g: core.pad(as_array(g), shape, index)))
+
+    def pad(self, x: Taped, shape: Shape, index: Index) -> Value:
+        return self.record(core.pad(self._array(x), shape, index), (x, lambda g: g[index]))
+
+    def spread(self, x: Taped, shape: Shape) -> Value:
+        return self.record(core.spread(self._array(x), shape), (x, partial(summed_to, x.shape)))
+
+    def join(self, parts: Sequence[Array], axis: int) -> Value:
+        before = (slice(None),) * (axis % parts[0].ndim)
+        ends = pairwise(accumulate((part.shape[axis] for part in parts), initial=0))
+        pulls = [itemgetter((*before, slice(start, end))) for start, end in ends]
+        joined = core.join([self._array(part) for part in parts], axis)
+        return self.record(joined, *zip(parts, pulls, strict=True))
+
+    def gather(self, x: Taped, indices: Value) -> Value:
+        shape = (prod(shape_of(indices)), *x.shape[1:])
+        return self.record(
+            core.gather(x.value, indices),
+            (x, lambda g: Cells(as_array(indices).ravel(), as_array(g).reshape(shape))),
+        )
+
+    def scatter(self, x: Array, indices: Array, cells: Array, adds: bool) -> Value:
+        y = core.scatter(self._array(x), indices, self._array(cells), adds)
+        if adds or not indices.size:
+            return self.record(y, (x, lambda g: g), (cells, lambda g: core.gather(g, indices)))
+        length, shape = len(x), cells.shape
+
+        def to_cells(g: Array) -> Value:  # of those put at one index, only the last counts
+            turns = np.arange(len(indices), dtype=INT)
+            winners = core.gather(core.scatter(np.zeros(length, INT), indices, turns), indices)
+            column = (len(turns),) + (1,) * (len(shape) - 1)
+            return when(
+                equal, winners.reshape(column), turns.reshape(column), core.gather(g, indices)
+            )
+
+        return self.record(
+            y, (x, lambda g: core.scatter(g, indices, np.zeros(shape))), (cells, to_cells)
+        )
+
+    def fold(self, function: Scalar, x: Taped) -> Value:
+        value, shape = x.value, x.shape
+        y = core.fold(function, value)
+        if function is add:
+            return self.record(y, (x, lambda g: core.spread(as_array(g), shape)))
+        if function in (maximum, minimum):
+            return self.record(y, (x, partial(_to_first_equal, value, y)))
+        if function in _REGROUPED:
+            return self._with_value(y, core.gather(_scan_by_doubling(function, x), len(x) - 1))
+        return core.fold_by_cells(function, x)
+
+    def scan(self, function: Scalar, x: Taped, exact: bool) -> Value:
+        y = core.scan(function, x.value, exact)
+        if function is add:
+            return self.record(y, (x, lambda g: core.scan(add, g[::-1], exact)[::-1]))
+        return self._with_value(y, _scan_by_doubling(function, x))
+
+    def _with_value(self, y: Value, nearly: Taped) -> Value:
+        """y, with the slopes of another formula for it."""
+        return self.record(y, (nearly, lambda g: g))
+
+    def sort(self, x: Taped) -> Value:
+        starts = np.arange(0, x.size, x.shape[-1], dtype=INT).reshape((*x.shape[:-1], 1))
+        return self.gather(x.ravel(), core.grade(x.value) + starts)
+
+    def grade(self, x: Taped) -> Array:
+        return core.grade(x.value)
+
+    def product(self, x: Array, y: Array, exact: bool) -> Value:
+        left, right = self.unwrap(x), self.unwrap(y)
+
+        def to_left(g: Array) -> Value:
+            return summed_to(left.shape, self._times(g, right.swapaxes(-1, -2), exact))
+
+        def to_right(g: Array) -> Value:
+            part = self._times(g.swapaxes(-1, -2), left, exact).swapaxes(-1, -2)
+            return summed_to(right.shape, part)
+
+        return self.record(core.product(left, right, exact), (x, to_left), (y, to_right))
+
+    def _times(self, g: Array, factor: Array, exact: bool) -> Array:
+        if not self.is_careful:
+            return core.product(g, factor, exact)
+        finite = when(less, absolute(factor), math.inf, factor)
+        flaws = core.product(
+            when(equal, g, 0.0, 0.0, 1.0), when(equal, finite, factor, 0.0, 1.0), False
+        )
+        return when(equal, flaws, 0.0, core.product(g, finite, exact), math.nan)
+
+
+def summed_to(shape: Shape, g: Value) -> Value:
+    """The slope by a value that was repeated, from the slope by each of its copies."""
+    if shape_of(g) == shape:
+        return g
+    while len(shape_of(g)) > len(shape):
+        g = core.fold(add, g)
+    for axis, extent in enumerate(shape):
+        if extent != g.shape[axis]:
+            sums = as_array(core.fold(add, core.move_axis(g, axis, 0)))
+            g = sums.reshape((*g.shape[:axis], 1, *g.shape[axis + 1 :]))
+    return g
+
+
+def _numbered(x: Array) -> Array:
+    """The index of each cell, ready to broadcast against the cells."""
+    return np.arange(len(x), dtype=INT).reshape((len(x),) + (1,) * (x.ndim - 1))
+
+
+def _to_first_equal(x: Array, extreme: Value, g: Value) -> Value:
+    first = core.fold(minimum, when(equal, x, extreme, _numbered(x), len(x) - 1))
+    return when(equal, _numbered(x), first, g)
+
+
+# `a - (b - c)` is `a + (-b) + c`, and `/` is to `*` as `-` is to `+`.
+_REGROUPED: dict[Scalar, Any] = {
+    multiply: (multiply, None),
+    subtract: (add, negate),
+    divide: (multiply, partial(over, 1.0)),
+}
+
+
+def _scan_by_doubling(function: Scalar, x: Array) -> Array:
+    """A scan in as many steps as its length has bits, whose slopes then come by themselves."""
+    function, invert = _REGROUPED.get(function, (function, None))
+    if invert:
+        x = when(equal, _numbered(x) % 2, 0, x, invert(x))
+    for bit in range((len(x) - 1).bit_length()):
+        reach = 1 << bit
+        x = core.join([x[:reach], itemwise(function, (x[:-reach], x[reach:]))])
+    return x
