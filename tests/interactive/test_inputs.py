@@ -3,6 +3,7 @@
 import pytest
 
 from xetal.interactive.inputs import inputs_of, needs_more, parts_of
+from xetal.runtime.source import Span
 from xetal.syntax import lines
 
 INPUTS = [
@@ -43,3 +44,11 @@ def test_each_line_of_a_long_input_is_scanned_once(xetal, monkeypatch, words, te
     monkeypatch.setattr(lines, "Scanner", lambda it: scanned.append(it.text) or scanner(it))
     assert xetal(*words, stdin=text.replace("{", "{ x ->")).err == ""
     assert len(text) <= len("".join(scanned)) <= 3 * len(text)
+
+
+@pytest.mark.parametrize("words", [[], ["--echo", "-"]])
+def test_an_input_does_not_go_over_the_earlier_bindings(xetal, monkeypatch, words):
+    traced, written = [], Span.written
+    monkeypatch.setattr(Span, "written", lambda span: traced.append(span) or written(span))
+    assert xetal(*words, stdin="".join(f"x{n} := 1\n" for n in range(200))).err == ""
+    assert 0 < len(traced) < 10 * 200

@@ -50,11 +50,11 @@ class Resolver:
     def resolve(self, statements: list[Node]) -> list[Node]:
         """The statements that are left to check and run."""
         file = statements[0].span.written().source if statements and self._scope.names else None
-        for text, earlier in self._scope.names.items():  # `--echo` runs a file piece by piece
-            if earlier.binder and earlier.binder.span.written().source is file:
-                self._bound[text] = earlier
         targets = [each.target for each in statements if isinstance(each, Bind)]
         for name in (name for target in targets for name in bound_names(target)):
+            earlier = self._scope.names.get(name.text)  # `--echo` runs a file piece by piece
+            if earlier and earlier.binder and earlier.binder.span.written().source is file:
+                self._bound[name.text] = earlier
             symbol = Symbol(name.text, name, Cell(), self._is_definition(name.text))
             assigns = symbol.is_mutable and name.text in self._scope.names
             is_library_variable = self._scope.kind != "program" and ":" not in name.text
