@@ -87,11 +87,14 @@ def test_a_session_needs_no_standard_streams(monkeypatch, tmp_path, is_none):
     (closed := io.StringIO()).close()
     for name in ("stdin", "stdout", "stderr"):
         monkeypatch.setattr(sys, name, None if is_none else closed)
-    (file := tmp_path / "a.xtl").write_text('u:w_arns := { r_ev -> r_ev 1 }\n[]E_RR "a"')
+    (file := tmp_path / "a.xtl").write_text('u:w_arns := { r_ev -> r_ev 1 }\n[]S_HOW []E_RR "a"')
+    monkeypatch.chdir(tmp_path)
     session = Session(output=(output := io.StringIO()))
     session.run_file(file)
     assert output.getvalue() == "a\n"
     assert Session().eval("[]T_E @").tolist() == [24, 80, 0, 0]
+    with pytest.raises(XetalError, match=r"error\[io\]"):
+        Session(output=closed).eval("p_rint! 1")
     for reader in ("[]R_EAD", "[]K_EY"):
         with pytest.raises(XetalError, match=r"error\[io\]"):
             session.eval(f"{reader} @")
@@ -112,6 +115,7 @@ def test_a_session_needs_no_standard_streams(monkeypatch, tmp_path, is_none):
         (["-e", '"code" []S_IGNAL "%"'], ""),
         (["-e", "1 %"], ""),
         (["--%"], ""),
+        (["--draw", "%", "-e", '_ := []S_HOW "a"'], ""),
         (["examples", "%"], ""),
         (["doc", "Kit"], ""),
         (["doc", "--test", "Kit.xtl"], ""),

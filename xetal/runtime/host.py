@@ -14,14 +14,14 @@ import numpy as np
 
 from xetal.runtime.errors import FAILURES, XetalError, located
 from xetal.runtime.recursion import deep_recursion
+from xetal.runtime.report import printable_line, tell
 from xetal.runtime.source import Span
 from xetal.runtime.traced import before_effect, tracers
 from xetal.runtime.values import Value
 
 
 def _announce_picture(file: Path) -> None:
-    sys.stdout.flush()
-    print(f"drawn {file}", file=sys.stderr)
+    tell(f"drawn {printable_line(file)}")
 
 
 @dataclass(eq=False, repr=False)
@@ -59,6 +59,8 @@ class Host:
         self.program, self.picture_stem = file, file.stem
 
     def print(self, text: str) -> None:
+        if getattr(self.output or sys.stdout, "closed", False):
+            raise XetalError("io", "cannot write the output: it is closed")
         print(text, file=self.output)
 
 
