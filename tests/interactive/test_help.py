@@ -56,3 +56,8 @@ def test_a_long_list_of_matches_is_cut(xetal):
     assert len(lines) == 20
     assert max(map(len, lines)) <= 80
     assert "more" in last
+
+
+@pytest.mark.parametrize("code", ["cumsum 1 2", "c_umsum 1 2"])
+def test_an_unknown_name_of_numpy_s_gets_the_same_hint(xetal, code):
+    assert r"`'+ s_\ v`" in xetal("-e", code).err

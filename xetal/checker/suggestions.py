@@ -7,6 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from xetal import libraries
+from xetal.checker.numpy_names import equivalents_of
 from xetal.checker.symbols import Scope, is_function_name
 from xetal.runtime.errors import XetalError
 from xetal.syntax.tokens import CLOSERS, SEPARATORS, Token
@@ -68,6 +69,7 @@ def for_unknown_function(name: str, known: list[str], scope: Scope, cutoff: floa
     return (
         did_you_mean(name, known, 1.0)
         or (_PRODUCT if letters_of(name) in ("matmul", "dot") else _in_a_library(name, scope))
+        or next(map(str, equivalents_of(letters_of(name))), None)
         or did_you_mean(name, known, cutoff)
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Source
 from xetal.syntax import strings
-from xetal.syntax.scanner import Scanner, scan
+from xetal.syntax.scanner import Scanner
 from xetal.syntax.spelling import (
     GLYPHS,
     LOWERED_DIGITS,
@@ -15,7 +15,7 @@ from xetal.syntax.spelling import (
     UNDERLINE,
     to_ascii,
 )
-from xetal.syntax.tokens import NAMES, Token, namespace_of, open_brackets
+from xetal.syntax.tokens import NAMES, Token, namespace_of
 
 _STYLES = {
     "VARIABLE": "variable", "MACRO": "macro", "ARGUMENT": "lambdaarg", "APPLIED": "lambdaarg",
@@ -50,15 +50,6 @@ def tolerant_ascii(text: str) -> str:
         return to_ascii(Source("", text)).text
     except XetalError:
         return text
-
-
-def is_unfinished(text: str) -> bool:
-    """Whether more lines should follow: a bracket is open, or a string that may span lines."""
-    try:
-        return open_brackets(scan(Source("", text))) > 0
-    except XetalError as error:
-        opening = error._span.text if error._span else ""
-        return error.code == "bad-string" and bool(re.fullmatch('[rc]#*"', opening))
 
 
 def pieces(text: str, in_string: bool = False) -> list[Piece]:
