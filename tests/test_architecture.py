@@ -22,11 +22,12 @@ modules libraries fast tracing evaluator checker system primitives syntax runtim
 
 
 def imported_parts(file):
+    """Any part may read the version, and the list of the bundled libraries."""
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
                 path = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
-                if path[0] == "xetal" and path[1:] != ["__version__"]:
+                if path[0] == "xetal" and path[1:] not in (["__version__"], ["libraries"]):
                     yield path[1]
 
 

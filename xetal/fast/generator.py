@@ -57,6 +57,7 @@ class _Writer:
         self._procedure = plan.traced if on_scalars else plan.optimised
         self._scalars = set(self._procedure.parameters if on_scalars else ())
         self._names: dict[Variable, str] = {}
+        self._renamed: dict[Variable, str] = {}  # while the steps of a chain are being written
         self._lines: list[str] = []
         self._places: list[Span | None] = []
         self._indent = ""
@@ -81,7 +82,7 @@ class _Writer:
     def text(self, value: Input) -> str:
         """The Python expression for a variable or a constant."""
         if type(value) is Variable:
-            return self._names.setdefault(value, f"v{len(self._names)}")
+            return self._renamed.get(value) or self._names.setdefault(value, f"v{len(self._names)}")
         if type(value) is int or (type(value) is float and math.isfinite(value)):
             return f"({value!r})"
         self._globals[f"k{id(value)}"] = value
@@ -196,15 +197,18 @@ class _Writer:
         """A chain's steps are written out, for scalars and for small arrays."""
         chain, *inputs = statement.inputs
         steps = [each for each in chain.body if each.kind == "builtin"]
-        outputs = chain.body[len(steps)].variables
-        for inner, outer in zip(
-            [*chain.parameters, *outputs], [*inputs, *statement.results], strict=True
-        ):
-            self._names[inner] = self.text(outer)
+        inner = [*chain.parameters, *chain.body[len(steps)].variables]
+        renamed = dict(zip(inner, map(self.text, [*inputs, *statement.results]), strict=True))
+
+        def write_steps() -> None:
+            self._renamed = renamed
+            self._block(steps, chain.parameters)
+            self._renamed = {}
+
         unknown = [each for each in inputs if type(each) is Variable and each not in self._scalars]
         arrays = [each for each in inputs if type(each) is ndarray]
         if not (unknown or arrays):
-            self._block(steps, chain.parameters)
+            write_steps()
             self._scalars.update(statement.results)
             return
         tests = [
@@ -217,8 +221,8 @@ class _Writer:
         if not arrays:
             with self._under(f"if {self._none_is_array(unknown)}:"):
                 self._scalars.update(unknown)
-                self._block(steps, chain.parameters)
+                write_steps()
         with self._under(f"{'if' if arrays else 'elif'} {is_large}:"):
             self._line(f"{self._texts(statement.results)} = {self._expression(statement)}")
         with self._under("else:"):
-            self._block(steps, chain.parameters)
+            write_steps()

@@ -91,6 +91,10 @@ def run(procedure: Procedure, arguments: list[Value]) -> Value:
     plan.calls += 1
     if plan.calls < HOT or len(arguments) > MAX_ARGUMENTS:
         return walking.run(plan.optimised, arguments)
+    if len(arguments) == 1:  # the commonest cases, without another frame on the stack
+        return plan.compiled(arguments.pop())
+    if len(arguments) == 2:
+        return plan.compiled(arguments.pop(0), arguments.pop())
     return spreader(len(arguments))(plan.compiled, arguments)
 
 

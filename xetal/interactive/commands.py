@@ -142,7 +142,7 @@ class Repl:
                 print(line)
 
     def explain(self, code: str) -> None:
-        """show how it is read, and each step's value; --into enters functions"""
+        """show how it is read, step by step; --into enters functions"""
         option = re.match(r"--into\b\s*", code)
         explain(
             self.interpreter,
@@ -159,7 +159,7 @@ class Repl:
             self._enter(code, lambda value: print(chart(value, size, wants_color(sys.stdout))))
 
     def time(self, code: str) -> None:
-        """run it, and say how long that took and what ran item by item"""
+        """run it; say how long it took, and what ran item by item"""
         slow_operands = self.interpreter.host.slow_operands
         slow_operands.clear()
         seconds = self._enter(code, self.show)

@@ -52,6 +52,7 @@ class Host:
     is_allowed: Callable[[XetalError], bool] = lambda warning: False  # by a comment in the source
     fast: Any = None  # that package, unless the run is plain
     run: Any = None  # runs a procedure of the IR on a list of arguments
+    depth: int = 0  # how many calls the evaluator is inside
     place: Span | None = None  # of the latest built-in, for a tracer to remember
     slow_operands: dict[str, str] = field(default_factory=dict)  # why each ran item by item
 
