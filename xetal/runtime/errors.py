@@ -1,5 +1,6 @@
 """The language's one kind of error, and how a failure in running code finds its place."""
 
+import sys
 from collections.abc import Iterable
 from types import FrameType
 
@@ -78,7 +79,8 @@ def located(failure: BaseException) -> XetalError:
         error = failure
     elif isinstance(failure, RecursionError):
         hint = "check that the recursion reaches a guard that ends it"
-        limit = "about a million, or fewer through an operand"
+        calls = "200,000" if sys.platform == "emscripten" else "a million"
+        limit = f"about {calls}, or fewer through an operand"
         error = XetalError("stack-overflow", f"calls are nested past the limit: {limit}", hint=hint)
     else:
         error = XetalError("out-of-memory", "there is not enough memory for this result")
@@ -86,9 +88,12 @@ def located(failure: BaseException) -> XetalError:
     while entry:
         entries.append(entry)
         entry = entry.tb_next
-    del entries[_FRAMES_READ:-_FRAMES_READ]
-    place(error, [(entry.tb_frame, entry.tb_lineno) for entry in reversed(entries)])
+    ends = entries[:_FRAMES_READ] + entries[_FRAMES_READ:][-_FRAMES_READ:]
+    place(error, [(entry.tb_frame, entry.tb_lineno) for entry in reversed(ends)])
     failure.__traceback__ = None  # it holds every frame, and so every array, of the failed run
+    ends.clear()
+    while entries:  # freed as one chain, they would overflow WebAssembly's stack
+        entries.pop().tb_next = None
     return error
 
 

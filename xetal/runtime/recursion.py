@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from xetal.runtime.errors import XetalError
 
 # Python frames. A call takes one, or up to six when it is made through an operand.
-_FRAMES = 1_250_000
+_FRAMES = 250_000 if sys.platform == "emscripten" else 1_250_000  # a browser has less memory
 # Unwinding that many frames takes seconds if the collector keeps going over all of them.
 _FULL_COLLECTION_EVERY = 1000
 _HAS_ONE_LIMIT = sys.version_info < (3, 12)

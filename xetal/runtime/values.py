@@ -13,6 +13,7 @@ items only records its kind for printing, and may disagree with its type. Wherev
 numbers or characters, there may also be a stand-in for them: see `traced.py`.
 """
 
+import sys
 from collections.abc import Sequence
 from math import prod
 from typing import Any, TypeAlias
@@ -30,7 +31,7 @@ Shape: TypeAlias = tuple[int, ...]
 INT, FLOAT, BOOL = np.dtype(np.int64), np.dtype(np.float64), np.dtype(np.bool_)
 CHAR, OBJECT = np.dtype(np.uint32), np.dtype(object)
 MIN_INT, MAX_INT = -(2**63), 2**63 - 1
-MAX_ITEMS = 2**28
+MAX_ITEMS = 2**24 if sys.platform == "emscripten" else 2**28  # a browser has less memory
 MAX_RANK = 32
 
 _SHAPED = (ndarray, Traced)
@@ -158,7 +159,8 @@ def checked_shape(shape: Sequence[int]) -> Shape:
     if len(shape) > MAX_RANK:
         raise XetalError("too-large", f"an array has at most {MAX_RANK} axes, not {len(shape)}")
     if (prod(shape) or prod(filter(None, shape))) > MAX_ITEMS:
-        message = f"{describe_shape(shape)} is past the limit of 2^28 ({MAX_ITEMS}) items"
+        limit = f"2^{MAX_ITEMS.bit_length() - 1} ({MAX_ITEMS}) items"
+        message = f"{describe_shape(shape)} is past the limit of {limit}"
         raise XetalError("too-large", message)
     return tuple(shape)
 

@@ -11,7 +11,7 @@ def cache_file() -> str | None:
     """A file that only the user can write, or None if there is no place for one."""
     home = os.path.expanduser("~/Library/Caches" if sys.platform == "darwin" else "~/.cache")
     root = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or home
-    if not os.path.isabs(root):
+    if not os.path.isabs(root) or sys.platform == "emscripten":  # whose files do not last
         return None
     folder = Path(os.path.realpath(os.path.join(root, "xetal")))
     file = folder / f"parser-{sys.implementation.cache_tag}.pickle"
