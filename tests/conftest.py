@@ -20,6 +20,11 @@ def pytest_addoption(parser):
     parser.addoption("--effort", type=int, default=1, help="multiply the sweep's cases by this")
     parser.addoption("--record", action="store_true", help="write the golden outputs anew")
     parser.addoption("--real-model", action="store_true", help="also download and test distilgpt2")
+    parser.addoption("--in-browser", action="store_true", help="also test the playground's page")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path.name == "browser" and not config.getoption("--in-browser")) or None
 
 
 class Outcome(NamedTuple):

@@ -16,7 +16,7 @@ PACKAGE = Path(xetal.__file__).parent
 ROOT = Path(__file__).parents[1]
 # A part may import only those after it.
 LAYERS = """
-__main__ __init__ cli editor jupyter repl python analysis interactive interpreter
+__main__ __init__ cli editor playground jupyter repl python analysis interactive interpreter
 modules libraries fast tracing evaluator checker system primitives syntax runtime
 """.split()
 

@@ -126,6 +126,19 @@ def kernel(options: Namespace) -> None:
     print(f"Installed the X_eTaL kernel in {printable_line(install_kernel())}")
 
 
+def playground(options: Namespace) -> None:
+    """build a web site that runs X_eTaL in the browser, in a new folder"""
+    from xetal.cli.examples import example_files
+    from xetal.playground.building import build, serve
+
+    if options.file is None:
+        raise XetalError("no-input", "`xetal playground` needs the name of a folder to make")
+    build(Path(options.file), example_files())
+    print(f"Built the playground in {printable_line(options.file)}")
+    if options.serve:
+        serve(Path(options.file))
+
+
 COMMANDS = {
     "run": run,
     "eval": evaluate,
@@ -140,6 +153,7 @@ COMMANDS = {
     "examples": examples,
     "kernel": kernel,
     "lsp": lsp,
+    "playground": playground,
 }
 
 

@@ -10,11 +10,16 @@ from xetal.runtime.report import printable_line
 _PACKAGE = Path(__file__).parents[1]
 
 
-def copy_examples(folder: Path) -> None:
+def example_files() -> dict[str, Path]:
+    """The examples and their data, by the names that they have in a copy."""
     # A wheel holds the two folders inside the package; a checkout, beside it.
     root = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
-    copies = {folder / file.name: file for file in (root / "examples").glob("*.*")}
-    copies |= {folder / "data" / file.name: file for file in (root / "data").glob("*.*")}
+    programs = {file.name: file for file in (root / "examples").glob("*.*")}
+    return programs | {f"data/{file.name}": file for file in (root / "data").glob("*.*")}
+
+
+def copy_examples(folder: Path) -> None:
+    copies = {folder / name: file for name, file in example_files().items()}
     if taken := sorted(filter(os.path.lexists, copies)):
         hint = "name a new folder"
         raise XetalError("io", f"{taken[0]} already exists, so nothing was copied", hint=hint)

@@ -33,7 +33,7 @@ def _parser(commands: dict[str, str]) -> _Parser:
         prog="xetal",
         usage="xetal [COMMAND] [FILE | -e TEXT | -] [OPTIONS] [-- ARGUMENTS]",
         description="Run X_eTaL programs. With only a FILE, run it; with nothing, open the REPL.",
-        epilog="commands:\n" + "\n".join(f"  {name:10}{does}" for name, does in commands.items()),
+        epilog="commands:\n" + "\n".join(f"  {name:12}{does}" for name, does in commands.items()),
         formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
         allow_abbrev=False,
     )
@@ -65,6 +65,7 @@ def _parser(commands: dict[str, str]) -> _Parser:
     about_lints("--list", action="store_true", help="with lint: list the lints")
     about_lints("--explain", metavar="LINT", help="with lint: describe one")
     switch("--stdio", help="with lsp: talk over standard input and output, as it always does")
+    switch("--serve", help="with playground: also serve the site, to this machine only")
     return parser
 
 
