@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from threading import RLock
 from typing import Any
 
+from xetal.checker.holds import Hold, hold_names
 from xetal.checker.lint import is_allowed
 from xetal.checker.program import Checker, type_listing
-from xetal.checker.symbols import FileKind, Scope, Unit
+from xetal.checker.symbols import FileKind, Scope, Symbol, Unit
 from xetal.evaluator import walking
+from xetal.evaluator.ir import Lifetime
 from xetal.evaluator.program import Report, lowered, run_program
 from xetal.modules.loader import Loader, kind_of
 from xetal.runtime.errors import XetalError
@@ -34,6 +36,7 @@ class Interpreter:
         self.untyped = untyped
         self.turn = RLock()  # held for a whole input, so that threads take turns
         self.scope = Scope()
+        self.holds: dict[Symbol | str, Hold] = {}  # what only the running input still needs
         self.checker = Checker()
         self.warnings: list[XetalError] = []  # those of the last input that passed the checker
         self._warnings_if_sound: list[XetalError] = []
@@ -85,7 +88,7 @@ class Interpreter:
         host, scope, libraries, untyped = self.host, self.scope, self._libraries, self.untyped
         self.scope, self._libraries = scope.copy(), dict(libraries)
         restore_types, seed, outer_journal = self.checker.checkpoint(), host.seed, host.journal
-        host.journal = []
+        host.journal, outer_holds, self.holds = [], self.holds, {}
         succeeded, self._attempts = False, self._attempts + 1
         try:
             with running(host):
@@ -105,7 +108,7 @@ class Interpreter:
             self._attempts -= 1
             outer_journal += host.journal if self._attempts else []
             host.journal.clear()
-            host.journal = outer_journal
+            host.journal, self.holds = outer_journal, outer_holds
 
     def check(self, source: Source, growing: bool = False) -> list[Unit]:
         """The libraries that an input newly needs, and then the input, all ready to run."""
@@ -122,7 +125,9 @@ class Interpreter:
     def verify(self, units: list[Unit]) -> None:
         if not self.untyped:
             self.checker.check(units)
+        self.holds |= hold_names(units[-1])
         self.warnings = [each for each in self._warnings_if_sound if not is_allowed(each)]
 
     def execute(self, units: list[Unit], report: Report) -> None:
-        run_program(lowered(units, self.untyped), report)
+        lifetime = Lifetime()
+        run_program(lowered(units, self.untyped, lifetime), report)

@@ -50,9 +50,11 @@ class Scope:
     names: dict[str, Symbol] = field(default_factory=dict)
     imports: dict[str, Import] = field(default_factory=dict)
     erased: set[str] = field(default_factory=set)
+    holds: dict[str, Any] = field(default_factory=dict)  # on its names' values; see `holds.py`
 
     def copy(self) -> Scope:
-        return Scope(self.kind, dict(self.names), dict(self.imports), set(self.erased))
+        names, imports, holds = dict(self.names), dict(self.imports), dict(self.holds)
+        return Scope(self.kind, names, imports, set(self.erased), holds)
 
 
 class Unit(NamedTuple):

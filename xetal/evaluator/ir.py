@@ -18,8 +18,9 @@
 An input is a Variable, or else a constant. The statements of an `if` end in a `return`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple, TypeAlias
+from weakref import ref
 
 from xetal.syntax.tree import Node
 
@@ -67,11 +68,33 @@ class Procedure:
         self.parameters: list[Variable] = []  # `arity` arguments, and then what it captures
         self.body: list[Statement] = []
         self.plan: Any = None  # what `fast/` has made of it
+        self.lifetime: Callable[[], Lifetime | None] = lambda: None  # a weak reference
 
     def with_body(self, body: list[Statement]) -> "Procedure":
         changed = Procedure(self.name, self.node, self.arity, self.lazy)
         changed.parameters, changed.body = self.parameters, body
         return changed
+
+
+class Lifetime:
+    """Of an input's procedures. The input owns it while it runs, as does each of their closures.
+
+    A recursive procedure is a cycle. It is taken apart at the end, to free the values that it sees.
+    """
+
+    def __init__(self) -> None:
+        self._procedures: list[ref[Procedure]] = []
+
+    def include(self, procedure: Procedure) -> None:
+        procedure.lifetime = ref(self)
+        self._procedures.append(ref(procedure))
+
+    def __del__(self) -> None:
+        for reference in self._procedures:
+            if procedure := reference():
+                procedure.body = []
+                if procedure.plan:
+                    procedure.plan.clear()
 
 
 def all_statements(body: list[Statement]) -> Iterator[Statement]:

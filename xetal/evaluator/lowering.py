@@ -8,7 +8,7 @@ from xetal.checker.symbols import Symbol
 from xetal.checker.types import Type, spine
 from xetal.evaluator import support
 from xetal.evaluator.instances import Floats, captures_of, dtype_of, floats_at, uncurried
-from xetal.evaluator.ir import Input, Kind, Procedure, Statement, Variable
+from xetal.evaluator.ir import Input, Kind, Lifetime, Procedure, Statement, Variable
 from xetal.primitives.axes import subscripted
 from xetal.primitives.record import Builtin
 from xetal.runtime.errors import XetalError
@@ -38,8 +38,8 @@ class Lowering:
     `checks` is the module `untyped` if the checker was skipped.
     """
 
-    def __init__(self, checks: Any = None) -> None:
-        self.checks = checks
+    def __init__(self, checks: Any = None, lifetime: Lifetime | None = None) -> None:
+        self.checks, self.lifetime = checks, lifetime
         self.captures: dict[Node, list[Symbol]] = {}
         self._instances: dict[Lambda, dict[Floats, Procedure]] = {}
 
@@ -84,6 +84,8 @@ class _Body:
         self._checks = lowering.checks
         self._block = procedure.body
         self._locals: dict[Symbol, Input] = {}  # for a `!` variable, its cell
+        if lowering.lifetime:
+            lowering.lifetime.include(procedure)
 
     def write(self, parameters: list[Parameter], node: Node, body: list[Node]) -> None:
         captures = captures_of(node, self._lowering.captures)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 
 from xetal.checker.symbols import Unit
-from xetal.evaluator.ir import Procedure
+from xetal.evaluator.ir import Lifetime, Procedure
 from xetal.evaluator.lowering import Lowering
 from xetal.runtime.errors import FAILURES, located, with_place
 from xetal.runtime.host import host
@@ -15,8 +15,8 @@ Report = Callable[[Value], None]
 Program = list[tuple[Node, Procedure]]
 
 
-def lowered(units: list[Unit], untyped: bool = False) -> Program:
-    lowering = Lowering(import_module("xetal.evaluator.untyped") if untyped else None)
+def lowered(units: list[Unit], untyped: bool = False, lifetime: Lifetime | None = None) -> Program:
+    lowering = Lowering(import_module("xetal.evaluator.untyped") if untyped else None, lifetime)
     return [(each, lowering.statement(each)) for unit in units for each in unit.statements]
 
 

@@ -57,6 +57,13 @@ class Plan:
 
         return generated(self, on_scalars=True)
 
+    def clear(self) -> None:
+        """Let go of everything, as the forms of a recursive procedure refer to one another."""
+        for fact in self.facts.values():
+            if version := getattr(fact, "procedure", None):  # see `ownership.py`
+                plan_of(version).clear()
+        vars(self).clear()
+
     @property
     def amends(self) -> bool:
         """Whether it uses `a_mend`, itself or through a call."""

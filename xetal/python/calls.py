@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
+from xetal.checker.holds import Hold
 from xetal.checker.notation import parse_signature, show_type
 from xetal.checker.symbols import Symbol, Unit
 from xetal.checker.types import (
@@ -62,9 +63,12 @@ class _Instance(NamedTuple):
 class XetalFunction:
     """An X_eTaL function. It takes its operands first, then its left argument, then its right."""
 
-    def __init__(self, interpreter: Borrower, meaning: Symbol | Builtin) -> None:
+    def __init__(
+        self, interpreter: Borrower, meaning: Symbol | Builtin, hold: Hold | None = None
+    ) -> None:
         self._interpreter = interpreter
         self._meaning = meaning
+        self._hold = hold  # on the values that it sees, which may lose their names
         self._instances: dict[tuple[object, ...], _Instance] = {}
 
     def __repr__(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
+from xetal.checker.holds import Hold
 from xetal.checker.notation import show_type
 from xetal.checker.program import symbol_type
 from xetal.checker.symbols import Symbol, Unit
@@ -84,6 +85,8 @@ class Session:
                 for cell in borrowed:
                     cell.value = copied(cell.value)
             interpreter.execute(units, values.append)
+            for ended in self._functions.keys() & interpreter.holds.keys():
+                del self._functions[ended]
             if meaning:
                 return self._function(meaning)
             if last is None or isinstance(last, Bind):
@@ -119,7 +122,7 @@ class Session:
         with self._interpreter.attempt():
             name = _checked_name(name, "FUNCTION", ("u:", "h:"))
             symbol = imported(self._interpreter, name, signature, function)
-            self._interpreter.scope.names[name] = symbol
+            self._name(symbol)
 
     def __getitem__(self, name: str, /) -> Any:
         """The value of a variable, or a function as a callable. An unknown name is a KeyError."""
@@ -150,13 +153,25 @@ class Session:
                 wanted = renewed(known.type, known.generic)
                 known.cell.assign(keep(fitted(value, type_, wanted, f"the value of `{name}`")))
             else:
-                names[name] = symbol_of(name, keep(value), type_)
+                self._name(symbol_of(name, keep(value), type_))
+
+    def _name(self, symbol: Symbol) -> None:
+        scope = self._interpreter.scope
+        scope.names[symbol.name], scope.holds[symbol.name] = symbol, Hold(symbol)
+        self._functions.pop(symbol.name, None)
 
     def _function(self, meaning: Symbol | Builtin) -> XetalFunction:
-        known = self._functions.get(meaning.name)
-        if not known or known._meaning is not meaning:
-            known = self._functions[meaning.name] = XetalFunction(self._interpreter, meaning)
-        return known
+        interpreter, name = self._interpreter, meaning.name
+        known = self._functions.get(name)
+        if known and known._meaning is meaning:
+            return known
+        own = interpreter.holds.get(meaning) if isinstance(meaning, Symbol) else None
+        named = interpreter.scope.holds.get(name)
+        hold = own or named or interpreter.holds.get(name)
+        function = XetalFunction(interpreter, meaning, hold)
+        if hold is named:  # one with no name lasts only as long as the caller keeps it
+            self._functions[name] = function
+        return function
 
 
 def eval(source: str, /, **variables: Any) -> Any:

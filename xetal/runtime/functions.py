@@ -46,7 +46,9 @@ class Function:
 def closure(procedure: Any, captured: Sequence[Value]) -> Function:
     """A procedure of the IR as a value. What it captured follows its arguments."""
 
-    def call(*arguments: Value) -> Value:
+    lifetime = procedure.lifetime()
+
+    def call(*arguments: Value, _owned: object = lifetime) -> Value:
         return host().run(procedure, [*arguments, *captured])
 
     return Function(call, procedure.arity, (), procedure.lazy, None, (procedure, captured))
