@@ -142,7 +142,7 @@ def modulo(x: int, y: int) -> int:
 
 def _unraisable(x: Value, y: Value) -> Any:
     if not is_float(x):
-        return (y < 0) | (y >= _EXPONENT_LIMIT)
+        return (y < 0) | (y >= np.int64(_EXPONENT_LIMIT))
     fractional = y % 1 != 0
     return fractional is not False and (x < 0) & fractional
 

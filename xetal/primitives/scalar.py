@@ -69,6 +69,9 @@ class Scalar:
         """The result under NumPy's broadcasting. `fits` says that no Int can overflow."""
         first = arguments[0]
         kind = first.dtype.kind if type(first) is ndarray else _KINDS.get(type(first))
+        if self.result is BOOL and kind in ("b", "i"):
+            # NumPy compares Bools with an int in the platform's integer, which it may not fit.
+            arguments = [np.int64(each) if type(each) is int else each for each in arguments]
         may_overflow = self.overflows and kind != "f" and not fits
         if may_overflow or self.doubtful:
             self._check(arguments, may_overflow)

@@ -132,6 +132,7 @@ def test_after_a_crash_it_is_ready_again_with_the_text_kept(visitor):
         ("u:f_ := { n -> u:f_ 1 + p_rint! n }; u:f_ 1", "the page shows at most 10,000 lines"),
         ("u:f_ := { n -> 1 + u:f_ n }; u:f_ 1", "past the limit: about 200,000"),
         ("u:f_ := { n -> n = 0 ? 1 d_iv n; 1 + u:f_ n - 1 }; u:f_ 50000", "divide by zero"),
+        ("u:f_ := { n -> 1 + u:f_ n }; 'u:f_ e_ach r_ange 1000", "past the limit: about 200,000"),
         ("r_ange 1 + 2 ^ 24", "past the limit of 2^24"),
         ('"p:" u_se< "Plot"; ("a" "b") p:b_ars! 1 2', "browser page does not have"),
         ('"" []N_PUT "/lib/python3.14/site-packages/difflib.py"', "Permission denied"),
@@ -142,8 +143,16 @@ def test_a_limit_ends_the_run_with_an_error(visitor, program, message):
     expect(visitor.status).to_have_text("Ended with an error.")
 
 
-def test_ints_have_64_bits(visitor):
-    assert visitor.run("2000000000 * g_rade 3 1 2") == "4000000000 6000000000 2000000000\n"
+@pytest.mark.parametrize(
+    ("program", "result"),
+    [
+        ("2000000000 * g_rade 3 1 2", "4000000000 6000000000 2000000000"),
+        ("(1 0 > 0) < 3000000000", "1 1"),
+        ("3000000000 ^ 1 0 > 0", "3000000000 1"),
+    ],
+)
+def test_ints_have_64_bits(visitor, program, result):
+    assert visitor.run(program) == result + "\n"
 
 
 def test_output_is_text_and_a_picture_is_an_image_in_its_place(visitor):
