@@ -1,5 +1,6 @@
 """Whether a batch is still worth running, and whether it still fits the cache."""
 
+import sys
 from collections.abc import Callable
 
 from xetal.tracing.batch import Batch, DeclinedError
@@ -9,7 +10,8 @@ BLOCK = 2**16  # items in the widest array of a block
 # Rough costs in microseconds: an operation on a batch, and one in the loop on a scalar or an array.
 _BATCHED, _ON_SCALAR, _ON_ARRAY = 6.0, 0.1, 1.5
 _ALLOWANCE = 600.0
-_MAX_DEPTH = 2000  # calls; an endless recursion is better found on one item
+# Calls. An endless recursion is better found on one item, and WebAssembly's stack is small.
+_MAX_DEPTH = 200 if sys.platform == "emscripten" else 2000
 _MAX_HELD = 2**21  # items, over all the calls that are waiting
 
 
