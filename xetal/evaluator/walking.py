@@ -15,7 +15,7 @@ MAX_DEPTH = 450_000  # calls that are waiting; each holds about a kilobyte
 
 def run(procedure: Procedure, arguments: list[Value]) -> Value:
     """Call a procedure. It empties the list, so that the caller keeps no argument alive."""
-    values = dict(zip(procedure.parameters, arguments, strict=True))
+    values = dict(zip(procedure.parameters, arguments))
     arguments.clear()
     world, remaining = host(), iter(procedure.body)
     world.depth += 1
@@ -33,7 +33,7 @@ def run(procedure: Procedure, arguments: list[Value]) -> Value:
             match kind:
                 case "builtin":
                     world.place = node.span if node else None
-                    given[:0] = subject.given
+                    given = [*subject.given, *given] if subject.given else given
                     if len(given) == 2:  # the commonest case, without another frame on the stack
                         value = subject.call(given[0], given[1])
                     else:
@@ -70,7 +70,7 @@ def run(procedure: Procedure, arguments: list[Value]) -> Value:
             if len(results) == 1:
                 values[results[0]] = value
             elif results:
-                values.update(zip(results, value, strict=True))
+                values.update(zip(results, value))
     finally:
         world.depth -= 1
 

@@ -7,12 +7,18 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from xetal.evaluator.ir import Procedure
 from xetal.fast import plans
 from xetal.fast.plans import compiled, run
 from xetal.runtime.values import Array, Shape, Value
 
 __all__ = ["batched", "compiled", "in_place", "optimised", "run", "shortcut"]
+
+# glibc returns a freed array to the system, and then pays for its pages again, unless it has once
+# seen a larger one freed. It takes notice of up to 32 MiB.
+np.empty(2**25 - 2**13, np.uint8)
 
 
 def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any) -> Array:

@@ -20,10 +20,6 @@ Cut = tuple[slice, ...]
 
 _TAPED_BLOCK = 2**22  # items; a tape keeps every block's arrays, so small ones would gain nothing
 
-# glibc returns a freed array to the system, and then pays for its pages again, unless it has once
-# seen a larger one freed.
-np.empty(2**24, np.uint8)
-
 
 class Blocks:
     """`call` on each cell of the arguments, whose first axes are the frame's or have one item."""
@@ -120,9 +116,10 @@ class Blocks:
 
 
 def _cuts(frame: Shape, size: int) -> Iterator[Cut]:
-    """Slices of the first axes that cut a frame, in order, into parts of at most `size` items."""
+    """Slices of the first axes that cut a frame, in order, into parts of about `size` items."""
     axis = next(axis for axis in range(len(frame)) if prod(frame[axis + 1 :]) <= size)
-    steps = [1] * axis + [size // prod(frame[axis + 1 :])]
+    parts = max(round(frame[axis] / (size // prod(frame[axis + 1 :]))), 1)
+    steps = [1] * axis + [-(-frame[axis] // parts)]
     pairs = zip(frame, steps, strict=False)
     return product(
         *([slice(at, min(at + step, n)) for at in range(0, n, step)] for n, step in pairs)

@@ -10,6 +10,7 @@ from xetal.fast import fusing
 from xetal.fast.blocks import Blocks
 from xetal.fast.freeing import freeing
 from xetal.fast.fusing import is_reduction, returning
+from xetal.fast.reusing import reusing
 from xetal.primitives.folds import reduce_on
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function
@@ -62,7 +63,7 @@ def _on_one_shape(
     procedure = Procedure("chain")
     procedure.parameters = [*arrays, *scalars]
     procedure.body = [*(map(_on_cells, steps) if is_large else steps), *returning(outputs)]
-    procedure = freeing(procedure)
+    procedure = reusing(freeing(procedure))
 
     def call(*cells: Value) -> Value:
         return walking.run(procedure, [*cells, *scalars.values()])

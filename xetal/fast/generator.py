@@ -7,7 +7,7 @@ than numbers are looked up in the function's globals. Each line remembers its st
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 from numpy import ndarray
 
@@ -19,14 +19,17 @@ from xetal.fast.plans import Plan
 from xetal.primitives.record import scalar_of
 from xetal.runtime.errors import PLACE_OF
 from xetal.runtime.functions import Delayed, apply, closure, force
+from xetal.runtime.host import host
 from xetal.runtime.source import Span
 from xetal.runtime.values import truth
 from xetal.syntax.tree import Node
 
+# What the function may be given: any plain values; no arrays; or the stand-ins of a gradient too.
+Mode = Literal["values", "scalars", "taped"]
 
-def generated(plan: Plan, on_scalars: bool = False) -> Any:
-    """`on_scalars` says that no argument is an array, and so that no test for one is needed."""
-    return _Writer(plan, on_scalars).function()
+
+def generated(plan: Plan, mode: Mode) -> Any:
+    return _Writer(plan, mode).function()
 
 
 def keeps_to_scalars(plan: Plan) -> bool:
@@ -46,16 +49,16 @@ def keeps_to_scalars(plan: Plan) -> bool:
         plan.facts["scalars"] = False  # for now, as another procedure may call it back
         is_small = len(plan.plain.parameters) <= plans.MAX_ARGUMENTS
         plan.facts["scalars"] = is_small and all(
-            map(is_on_scalars, all_statements(plan.traced.body))
+            map(is_on_scalars, all_statements(plan.unfused.body))
         )
     return bool(plan.facts["scalars"])
 
 
 class _Writer:
-    def __init__(self, plan: Plan, on_scalars: bool) -> None:
-        self._plan, self._on_scalars = plan, on_scalars
-        self._procedure = plan.traced if on_scalars else plan.optimised
-        self._scalars = set(self._procedure.parameters if on_scalars else ())
+    def __init__(self, plan: Plan, mode: Mode) -> None:
+        self._plan, self._on_scalars, self._is_taped = plan, mode == "scalars", mode == "taped"
+        self._procedure = plan.optimised if mode == "values" else plan.unfused
+        self._scalars = set(self._procedure.parameters if self._on_scalars else ())
         self._names: dict[Variable, str] = {}
         self._renamed: dict[Variable, str] = {}  # while the steps of a chain are being written
         self._lines: list[str] = []
@@ -70,7 +73,9 @@ class _Writer:
     def function(self) -> Any:
         parameters = self._procedure.parameters
         with self._under(f"def function({self._texts(parameters)}):"):
-            if not self._on_scalars and parameters and keeps_to_scalars(self._plan):
+            if self._is_taped:
+                self._line(f"world = {self.text(host)}()")
+            elif not self._on_scalars and parameters and keeps_to_scalars(self._plan):
                 copy = self.text(self._plan.on_scalars)
                 with self._under(f"if {self._none_is_array(parameters)}:"):
                     self._line(f"return {copy}({self._texts(parameters)})")
@@ -135,6 +140,9 @@ class _Writer:
                 self._block(subject)
         elif kind == "return":
             self._line(f"return {self.text(inputs[0])}")
+        elif self._is_taped:  # which takes no shortcuts, and tells the tape where it is
+            self._line(f"world.place = {self.text(node and node.span)}")
+            self._line(f"{self._texts(results) or '_'} = {self._expression(statement)}", node)
         elif subject is CHAIN:
             self._chain(statement)
         elif kind == "builtin" and (inline := inlining.inlined(statement, self)):
@@ -180,6 +188,8 @@ class _Writer:
             return (
                 f"{self.text(plans.run)}({self.text(statement.subject)}, [{self._texts(inputs)}])"
             )
+        if self._is_taped:
+            return f"{self.text(callee)}.taped({self._texts(inputs)})"
         if all(map(self.is_scalar, inputs)) and keeps_to_scalars(callee):
             self._scalars.update(statement.results)
             is_itself = self._on_scalars and callee is self._plan

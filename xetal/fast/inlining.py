@@ -8,13 +8,12 @@ from typing import Any, NamedTuple
 
 from xetal.evaluator.ir import Input, Statement, Variable
 from xetal.fast import overwriting
-from xetal.primitives import arithmetic, logic, structure
-from xetal.primitives.foldings import float_sum
+from xetal.primitives import arithmetic, core, logic, structure
 from xetal.primitives.products import inner
 from xetal.primitives.record import scalar_of
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
 from xetal.runtime.host import host
-from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array
+from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT
 
 _SMALL = 2**30 - 1  # Python compares Ints up to this size quickest
 _FITS = (
@@ -50,8 +49,10 @@ _ON_SCALARS = {
 }
 _SHAPES_AGREE = "if type({a}) is ndarray is type({b}) and {a}.shape != {b}.shape: {f}({a}, {b})\n"
 _MATH = "{r} = {bulk}({a}) if type({a}) is ndarray and {a}.size >= {inexact} else {f}({a})"
+# On small matrices the tests of `i_nner` would cost as much as the product.
 _MATRIX_PRODUCT = (
-    "{r} = {product}({a}, {b}) if type({a}) is ndarray is type({b}) and {a}.ndim == 2 == {b}.ndim"
+    "{r} = ({a}.dot({b}) if {a}.size >= {inexact} else {product}({a}, {b}, {b}.size < {inexact}))"
+    " if type({a}) is ndarray is type({b}) and {a}.ndim == 2 == {b}.ndim"
     " and {a}.shape[1] == len({b}) and 0 < {a}.size <= 16384 >= {b}.size > 0 else {call}"
 )
 _ON_NUMBERS_OR_ARRAYS = {
@@ -78,6 +79,7 @@ def inlined(statement: Statement, writer: Any) -> Inline | None:
     fields = {"r": text(result), "f": text(function.call)} | dict(
         zip("ab", map(text, inputs), strict=False)
     )
+    fields["inexact"] = text(EXACT_BELOW)
     fields["call"] = f"{fields['f']}({', '.join(map(text, [*function.given, *inputs]))})"
     if scalar:
         unknown = [
@@ -92,7 +94,7 @@ def inlined(statement: Statement, writer: Any) -> Inline | None:
         }
         return Inline(_scalar(scalar, inputs, unknown).format_map(fields), not unknown)
     if _is_matrix_product(statement):
-        fields |= {"a": text(inputs[2]), "b": text(inputs[3]), "product": text(_product)}
+        fields |= {"a": text(inputs[2]), "b": text(inputs[3]), "product": text(core.product)}
         return Inline(_MATRIX_PRODUCT.format_map(fields), False)
     if (result.dtype is INT or result.dtype is FLOAT) and function.call in _ON_NUMBERS_OR_ARRAYS:
         return Inline(_ON_NUMBERS_OR_ARRAYS[function.call].format_map(fields), False)
@@ -125,10 +127,3 @@ def _is_matrix_product(statement: Statement) -> bool:
         return False
     operands = [scalar_of(each) for each in statement.inputs[:2]]
     return operands == [arithmetic.multiply, arithmetic.add] and not host().exact
-
-
-def _product(x: Array, y: Array) -> Array:
-    """On small matrices the tests of `i_nner` would cost as much as the product."""
-    if x.size >= EXACT_BELOW or y.size >= EXACT_BELOW:
-        return x.dot(y)
-    return float_sum(x.T[:, :, None] * y[:, None, :])

@@ -28,8 +28,14 @@ class Plan:
         self.facts: dict[object, Any] = {}  # what the passes have worked out about it
 
     @cached_property
-    def traced(self) -> Procedure:
-        """For stand-ins, which are never fused, changed in place, or seen by generated code."""
+    def batched(self) -> Procedure:
+        from xetal.fast.reusing import reusing
+
+        return reusing(self.unfused)
+
+    @cached_property
+    def unfused(self) -> Procedure:
+        """For scalars and stand-ins, which are neither fused nor amended in place."""
         return freeing(with_constants(self.plain))
 
     @cached_property
@@ -46,16 +52,20 @@ class Plan:
 
     @cached_property
     def compiled(self) -> Any:
-        from xetal.fast.generator import generated
-
-        return generated(self)
+        return self._generated("values")
 
     @cached_property
     def on_scalars(self) -> Any:
-        """The same for arguments that are known not to be arrays."""
+        return self._generated("scalars")
+
+    @cached_property
+    def taped(self) -> Any:
+        return self._generated("taped")
+
+    def _generated(self, mode: Any) -> Any:
         from xetal.fast.generator import generated
 
-        return generated(self, on_scalars=True)
+        return generated(self, mode)
 
     def clear(self) -> None:
         """Let go of everything, as the forms of a recursive procedure refer to one another."""
@@ -87,22 +97,23 @@ def plan_of(procedure: Procedure) -> Plan:
 
 def run(procedure: Procedure, arguments: list[Value]) -> Value:
     """What `walking.run` gives, sooner."""
-    plan = procedure.plan or plan_of(procedure)
-    if running := tracers():
+    plan, running = procedure.plan or plan_of(procedure), tracers()
+    if running and running[-1].is_batching:
         for tracer in running:
             tracer.enter_call()
-        result = walking.run(plan.traced, arguments)
+        result = walking.run(plan.batched, arguments)
         for tracer in running:
             tracer.leave_call()
         return result
     plan.calls += 1
     if plan.calls < HOT or len(arguments) > MAX_ARGUMENTS:
-        return walking.run(plan.optimised, arguments)
+        return walking.run(plan.unfused if running else plan.optimised, arguments)
+    function = plan.taped if running else plan.compiled
     if len(arguments) == 1:  # the commonest cases, without another frame on the stack
-        return plan.compiled(arguments.pop())
+        return function(arguments.pop())
     if len(arguments) == 2:
-        return plan.compiled(arguments.pop(0), arguments.pop())
-    return spreader(len(arguments))(plan.compiled, arguments)
+        return function(arguments.pop(0), arguments.pop())
+    return spreader(len(arguments))(function, arguments)
 
 
 def plan_for_calls(f: Value, arity: int) -> Plan | None:

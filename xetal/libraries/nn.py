@@ -58,6 +58,10 @@ def _rows(name: str, x: Value) -> Array:
     return rows
 
 
+def _plus_repeated(x: Array, terms: Array) -> Array:
+    return itemwise(add, (x, terms)) if x.size else x
+
+
 def _total(x: Value) -> Value:
     items = as_cells(x).ravel()
     return core.fold(add, items) if items.size else 0.0
@@ -110,7 +114,8 @@ def softmax(x: Value) -> Value:
     >> nn:s_oftmax 3 3
     0.5 0.5
     """
-    return as_value(by_rows.softmax(_rows("s_oftmax", _floats(x))).reshape(shape_of(x)))
+    weights = by_rows.softmax(_rows("s_oftmax", _floats(x)))
+    return weights if shape_of(x) else core.gather(weights, 0)
 
 
 @export("l_ogSoftmax", "Float -> Float")
@@ -135,7 +140,7 @@ def dense(dtype: Any, x: Value, layer: Value) -> Value:
     if len(batch) != 2 or len(weights) != 2 or batch[1] + 1 != weights[0]:
         hint = "an n by k batch takes k + 1 rows of weights, of which the last is the bias"
         raise shape_mismatch("d_ense", batch, weights, hint)
-    return add_axis((2, layer[-1]), inner(dtype, TIMES, PLUS, x, layer[:-1]))
+    return _plus_repeated(inner(dtype, TIMES, PLUS, x, layer[:-1]), layer[-1:])
 
 
 @export("a_ddAxis", "Num a => (Int, a) -> a -> a")
@@ -152,7 +157,7 @@ def add_axis(where: tuple[Value, Value], x: Value) -> Value:
     if terms.shape != (shape[axis - 1],):
         message = f"cannot add {describe_shape(terms.shape)} along axis {axis}"
         raise XetalError("shape", f"{message} of {describe_shape(shape)}")
-    return add(x, core.spread(terms.reshape(terms.shape + (1,) * (len(shape) - axis)), shape))
+    return _plus_repeated(x, terms.reshape(terms.shape + (1,) * (len(shape) - axis)))
 
 
 @export("b_ias", "Num a => a -> a -> a")

@@ -30,7 +30,8 @@ def as_ints(value: Value) -> Array:
 
 def known_ints(value: Value) -> list[int]:
     """The items of an argument that decides a shape."""
-    ints: list[int] = as_ints(concrete(value)).ravel().tolist()
+    is_plain = type(value) is ndarray and value.dtype == INT
+    ints: list[int] = (value if is_plain else as_ints(concrete(value))).ravel().tolist()
     return ints
 
 

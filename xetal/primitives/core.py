@@ -7,12 +7,15 @@ own. They check nothing, and count from 0. Three more are methods that arrays an
 """
 
 from collections.abc import Sequence
+from functools import cache
 from math import prod
 
 import numpy as np
+from numpy import ndarray
 
 from xetal.primitives.arguments import as_ints
 from xetal.primitives.arithmetic import add, multiply
+from xetal.primitives.foldings import float_sum
 from xetal.primitives.scalar import Scalar, itemwise, magnitude
 from xetal.primitives.shortcut import shortcut
 from xetal.runtime.traced import Traced, tracer_of, tracers
@@ -95,9 +98,9 @@ def scatter(x: Array, indices: Array, cells: Array, adds: bool = False) -> Array
 
 def fold(function: Scalar, x: Array) -> Value:
     """The function put between the cells of x, from the right. There must be an item."""
-    if len(x) == 1:
+    if x.shape[0] == 1:
         return gather(x, 0)
-    if isinstance(x, Traced):
+    if type(x) is not ndarray:
         return x.tracer.fold(function, x)
     return as_value(fold_array(x, function))
 
@@ -159,7 +162,7 @@ def grade(x: Array) -> Array:
 
 def product(x: Array, y: Array, exact: bool) -> Array:
     """The matrix product on the last two axes. Axes before those broadcast."""
-    if isinstance(x, Traced) or isinstance(y, Traced):
+    if type(x) is not ndarray or type(y) is not ndarray:
         return tracer_of((x, y)).product(x, y, exact)
     if x.dtype != FLOAT:
         return int_product(as_ints(x), as_ints(y))
@@ -173,6 +176,8 @@ def int_product(x: Array, y: Array) -> Array:
 
 
 def numpy_product(x: Array, y: Array) -> Array:
+    if x.size * y.size < _INTS_AT_ONCE and x.ndim == 2 == y.ndim:
+        return x.dot(y)  # which starts up quicker than `@`
     step = max((_FLOATS_AT_ONCE if x.dtype == FLOAT else _INTS_AT_ONCE) // y.size, 1)
     if x.shape[-2] <= step:
         return x @ y
@@ -181,6 +186,8 @@ def numpy_product(x: Array, y: Array) -> Array:
 
 def _product_by_pairs(x: Array, y: Array) -> Array:
     """As the language defines it: all the products, and their sums from the right."""
+    if x.dtype == FLOAT and x.ndim == 2 == y.ndim and x.size * y.shape[1] <= _PAIRS_AT_ONCE:
+        return float_sum(x.T[:, :, None] * y[:, None, :])
     rank = max(x.ndim, y.ndim)
     lefts = move_axis(with_rank(x, rank), rank - 1, 0)[..., None]
     rights = move_axis(with_rank(y, rank), rank - 2, 0)[..., None, :]
@@ -204,11 +211,14 @@ def with_rank(x: Array, rank: int) -> Array:
 
 
 def move_axis(x: Array, source: int, destination: int) -> Array:
-    if source == destination:
-        return x
-    order = list(range(x.ndim))
+    return x if source == destination else x.transpose(_order_moving(x.ndim, source, destination))
+
+
+@cache
+def _order_moving(rank: int, source: int, destination: int) -> tuple[int, ...]:
+    order = list(range(rank))
     order.insert(destination, order.pop(source))
-    return x.transpose(order)
+    return tuple(order)
 
 
 def stack(items: Sequence[Value], shape: Shape) -> Value:

@@ -63,7 +63,8 @@ class Extremes(Folding):
         return x.dtype != FLOAT or not np.isnan(x).any()
 
     def fold(self, x: Array) -> Value:
-        return self._mended(self.ufunc.reduce(x), x, x[-1])
+        extremes = self.ufunc.reduce(x)
+        return self._mended(extremes, x, x[-1])
 
     def scan(self, x: Array, exact: bool) -> Value:
         return self._mended(self.ufunc.accumulate(x), x, x)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import wraps
 
 import numpy as np
 
@@ -13,12 +14,22 @@ from xetal.runtime.values import FLOAT, Array, Value
 
 
 def _itemwise(function: Callable[[float], float]) -> Callable[[Array], Array]:
-    return lambda x: np.fromiter(map(function, x.ravel().tolist()), FLOAT, x.size).reshape(x.shape)
+    bare = getattr(function, "__wrapped__", function)  # the quicker, until it raises
+
+    def call(x: Array) -> Array:
+        items = x.ravel().tolist()
+        try:
+            return np.fromiter(map(bare, items), FLOAT, x.size).reshape(x.shape)
+        except (OverflowError, ValueError):
+            return np.fromiter(map(function, items), FLOAT, x.size).reshape(x.shape)
+
+    return call
 
 
 def _unfailing(function: Callable[[float], float], result: float) -> Callable[[float], float]:
     """Python raises an exception where C gives an infinity or NaN."""
 
+    @wraps(function)
     def call(x: float) -> float:
         try:
             return function(x)

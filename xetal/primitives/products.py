@@ -1,5 +1,6 @@
 """The inner product."""
 
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -31,25 +32,28 @@ def inner(dtype: Any, g: Value, f: Value, x: Value, y: Value) -> Value:
     >> 1 2 3 '+ '* i_nner 4 5 6
     32
     """
-    if not (shape_of(x) and shape_of(y)):
-        x, y = as_array(x), as_array(y)
-        length = x.shape[-1] if x.ndim else len(y) if y.ndim else 1
-        x, y = (side if side.ndim else core.spread(side, (length,)) for side in (x, y))
-    length = y.shape[0]
-    if x.shape[-1] != length:
+    left, right = shape_of(x), shape_of(y)
+    if not (left and right):
+        length = left[-1] if left else right[0] if right else 1
+        x, y = (
+            side if shape_of(side) else core.spread(as_array(side), (length,)) for side in (x, y)
+        )
+        left, right = x.shape, y.shape
+    length = right[0]
+    if left[-1] != length:
         hint = "the last axis on the left must be as long as the first on the right"
-        raise shape_mismatch("i_nner", x.shape, y.shape, hint)
-    shape = checked_shape(x.shape[:-1] + y.shape[1:])
+        raise shape_mismatch("i_nner", left, right, hint)
+    shape = checked_shape(left[:-1] + right[1:])
     if not length:
         return identities(f, shape, dtype, x)
     if 0 in shape:
         return empty_like(x, shape) if dtype is None else np.empty(shape, dtype)
-    rows = x if x.ndim == 2 else x.reshape((x.size // length, length))
-    columns = y if y.ndim == 2 else y.reshape((length, y.size // length))
-    if scalar_of(g) is multiply and scalar_of(f) is add:
-        product = core.product(rows, columns, wants_exact(max(x.size, y.size)))
-        return as_value(product.reshape(shape))
-    return gathered("i_nner", _paired(g, f, rows, columns), shape)
+    rows = x if len(left) == 2 else x.reshape((prod(left[:-1]), length))
+    columns = y if len(right) == 2 else y.reshape((length, prod(right[1:])))
+    if scalar_of(g) is not multiply or scalar_of(f) is not add:
+        return gathered("i_nner", _paired(g, f, rows, columns), shape)
+    product = core.product(rows, columns, wants_exact(max(prod(left), prod(right))))
+    return product if product.shape == shape else as_value(product.reshape(shape))
 
 
 def _paired(g: Value, f: Value, rows: Array, columns: Array) -> Any:

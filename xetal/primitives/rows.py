@@ -1,9 +1,12 @@
 """Work along the last axis, for libraries. A result keeps that axis, with one item."""
 
+import numpy as np
+from numpy import ndarray
+
 from xetal.primitives import core
-from xetal.primitives.arithmetic import add, constant, divide, maximum
+from xetal.primitives.arithmetic import add, constant, maximum
 from xetal.primitives.mathematics import exp
-from xetal.primitives.scalar import EXACT_BELOW, Scalar, itemwise
+from xetal.primitives.scalar import EXACT_BELOW, Scalar
 from xetal.primitives.shortcut import shortcut
 from xetal.runtime.values import Array, as_array
 
@@ -17,10 +20,12 @@ def row_folds(function: Scalar, rows: Array) -> Array:
 
 def below_largest(rows: Array) -> Array:
     """Each row less its largest item, which keeps `e_xp` in range and changes no softmax."""
+    if type(rows) is ndarray and rows.size < 64 * rows.shape[-1]:  # a few rows: one call will do
+        return rows - np.maximum.reduce(rows, -1, keepdims=True)
     return rows - row_folds(maximum, constant(rows))
 
 
 @shortcut(EXACT_BELOW)
 def softmax(rows: Array) -> Array:
-    weights = exp(below_largest(rows))
-    return itemwise(divide, (weights, row_folds(add, weights))) if rows.size else weights
+    weights = exp.monadic(below_largest(rows))
+    return weights / row_folds(add, weights)  # which is at least 1

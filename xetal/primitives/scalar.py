@@ -42,7 +42,7 @@ class Scalar:
     bulk: Callable[..., Array]  # NumPy's version, which checks nothing
     exact: Callable[..., Array] | None = None  # for where `bulk` may differ in the last digits
     doubtful: Callable[..., Any] | None = None  # a mask of the items on which `item` may fail
-    growth: Callable[..., int] | None = None  # the magnitude of an Int result, from its arguments'
+    growth: Any = None  # the magnitude of an Int result, from its arguments'
     overflows: bool = False
     has_several_errors: bool = False  # so which is raised depends on the order of the items
     identity: int | None = None
@@ -55,35 +55,47 @@ class Scalar:
         return itemwise(self, (x,), size < EXACT_BELOW or host().exact)
 
     def dyadic(self, x: Value, y: Value) -> Value:
-        shape = paired_shape(self.name, x, y)
-        size = prod(shape)
-        if not size:
+        shape, other = shape_of(x), shape_of(y)
+        if shape != other:
+            shape = paired_shape(self.name, x, y) if shape and other else shape or other
+        if 0 in shape:
             return self._on_nothing(shape, x, y)
-        return itemwise(self, (x, y), size < EXACT_BELOW or host().exact)
+        return itemwise(self, (x, y), not self.exact or wants_exact(prod(shape)))
 
     def __call__(self, *arguments: Value) -> Value:
         """Apply it as a program would."""
         return self.monadic(*arguments) if len(arguments) == 1 else self.dyadic(*arguments)
 
-    def on_arrays(self, arguments: Sequence[Value], exact: bool, fits: bool = False) -> Array:
-        """The result under NumPy's broadcasting. `fits` says that no Int can overflow."""
+    def on_arrays(
+        self, arguments: Sequence[Value], exact: bool, fits: bool = False, spare: Array = None
+    ) -> Array:
+        """The result under NumPy's broadcasting.
+
+        `fits` says that no Int can overflow. `spare` is an argument that may be written over.
+        """
         first = arguments[0]
         kind = first.dtype.kind if type(first) is ndarray else _KINDS.get(type(first))
         if self.result is BOOL and kind in ("b", "i"):
             # NumPy compares Bools with an int in the platform's integer, which it may not fit.
             arguments = [np.int64(each) if type(each) is int else each for each in arguments]
         may_overflow = self.overflows and kind != "f" and not fits
+        may_overflow = may_overflow and self.growth(*map(magnitude, arguments)) > MAX_INT
         if may_overflow or self.doubtful:
             self._check(arguments, may_overflow)
         if kind in ("b", "i") and self.result is not BOOL:
             # NumPy adds Bools as "or", and adds an int to them in the platform's integer.
             arguments = [np.asarray(first, INT), *arguments[1:]]
-        return self.exact(*arguments) if exact and self.exact else self.bulk(*arguments)
+        if exact and self.exact:
+            return self.exact(*arguments)
+        if spare is not None and type(self.bulk) is np.ufunc:
+            if spare.dtype != BOOL if self.result is None else spare.dtype == self.result:
+                return self.bulk(*arguments, spare)
+        return self.bulk(*arguments)
 
     def _check(self, arguments: Sequence[Value], may_overflow: bool) -> None:
         """Raise the error of the first item that has one."""
         doubtful = self.doubtful(*arguments) if self.doubtful else False
-        if may_overflow and self.growth and self.growth(*map(magnitude, arguments)) > MAX_INT:
+        if may_overflow:
             estimate = self.bulk(*(np.asarray(each, FLOAT) for each in arguments))
             doubtful = doubtful | ~(np.abs(estimate) < _NEAR_OVERFLOW)
         if doubtful is not False and np.count_nonzero(doubtful):
@@ -137,13 +149,13 @@ def magnitude(ints: Value) -> int:
     """A number that no item exceeds in size. There must be an item."""
     if type(ints) is not ndarray:
         return abs(int(ints))
+    if ints.size < 2048:  # argmax starts up several times faster than max
+        return int(max(ints.item(ints.argmax()), -ints.item(ints.argmin())))
     if ints.dtype == BOOL:
         return 1
     whole = ints.base  # a view that repeats items is measured by what it views
     if type(whole) is ndarray and whole.size < ints.size and whole.dtype == ints.dtype:
         return magnitude(whole)
-    if ints.size < 2048:  # argmax starts up several times faster than max
-        return int(max(ints.item(ints.argmax()), -ints.item(ints.argmin())))
     return max(int(ints.max()), -int(ints.min()))
 
 

@@ -18,12 +18,14 @@ def shortcut(least: int = 1024) -> Callable[[Code], Code]:
     """Mark a function that has a quicker twin for a first argument of `least` items or more."""
 
     def mark(plain: Code) -> Any:
+        spread = spreader(plain.__code__.co_argcount)
+
         def call(*arguments: Value) -> Value:
             x = arguments[0]
             if type(x) is ndarray and x.size * EAGERNESS >= least and (fast := host().fast):
                 if (result := fast.shortcut(call)(*arguments)) is not None:
                     return result
-            return spreader(len(arguments))(plain, arguments)
+            return spread(plain, arguments)
 
         return call
 

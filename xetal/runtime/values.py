@@ -70,11 +70,13 @@ def as_value(result: Any) -> Value:
         if result.ndim:
             return result
         result = result[()]
+    if type(result) is np.float64:
+        return float(result)
     return result.item() if isinstance(result, np.generic) and result.dtype != CHAR else result
 
 
 def shape_of(value: Value) -> Shape:
-    return value.shape if isinstance(value, _SHAPED) else ()
+    return getattr(value, "shape", ())
 
 
 def items_of(value: Value) -> list[Value]:

@@ -1,15 +1,16 @@
 """The way back over a tape, from a result to the inputs."""
 
-from collections import defaultdict
+import math
 from typing import Any
 
 import numpy as np
 
 from xetal.primitives import core
+from xetal.primitives.arithmetic import add
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Span
 from xetal.runtime.traced import underlying
-from xetal.runtime.values import Value, as_value
+from xetal.runtime.values import Array, Shape, Value, as_array, as_value, shape_of
 from xetal.tracing.tape import Cells, Tape, Taped
 
 
@@ -17,46 +18,64 @@ def slopes_of(tape: Tape, result: Value, seed: Value, inputs: list[Taped]) -> li
     """The slope by each input of the sum of `seed * result`. None of them is infinite or NaN."""
     if not tape.owns(result):
         return [as_value(np.zeros(each.shape)) for each in inputs]
-    for tape.is_careful in (False, True):  # care costs time, and is seldom needed
-        slopes, blamed = _sweep(tape, result.step, seed, len(inputs))
+    for with_care in (False, True):  # care costs time, and is seldom needed
+        slopes, blamed = _sweep(tape, result.step, seed, inputs, with_care)
         if all(map(_is_finite, slopes)):
-            return [slope + 0.0 for slope in slopes]  # which leaves no -0.0
+            return slopes
     place = next(blamed.get(at) for at, slope in enumerate(slopes) if not _is_finite(slope))
+    message = "the gradient needs a slope here that is infinite or NaN"
     hint = "keep away from that point, as in `s_qrt x + 1e-12`, and look for NaN in the data"
-    raise XetalError(
-        "domain", "the gradient needs a slope here that is infinite or NaN", place, hint
-    )
+    raise XetalError("domain", message, place, hint)
 
 
-def _sweep(tape: Tape, last: int, seed: Value, inputs: int) -> tuple[list[Value], dict[int, Any]]:
-    """The slopes by the first steps, and with care, the place where each stopped being finite."""
-    wholes: dict[int, Value] = {last: seed}
-    scattered: dict[int, list[Cells]] = defaultdict(list)
+def _sweep(
+    tape: Tape, last: int, seed: Value, inputs: list[Taped], with_care: bool
+) -> tuple[list[Value], dict[int, Any]]:
+    """The slopes by the inputs, and with care, the place where each stopped being finite."""
+    slopes: dict[int, Value] = {last: seed}
+    scattered: dict[int, tuple[Shape, list[Cells]]] = {}
     blamed: dict[int, Span | None] = {}
-
-    def total(step: int) -> Value:
-        g = wholes.pop(step, None)
-        if step not in scattered:
-            return g
-        indices, cells = map(core.join, zip(*scattered.pop(step), strict=True))
-        return core.scatter(np.zeros(tape.steps[step][1]) if g is None else g, indices, cells, True)
-
-    for step in range(last, inputs - 1, -1):
-        if (g := total(step)) is None:
+    for step in range(last, -1, -1):
+        if step in scattered:
+            slopes[step] = _with_cells(slopes.get(step), *scattered.pop(step))
+        links, saved, care, place = tape.steps[step]
+        if not links or step not in slopes:
             continue
-        pulls, _, place = tape.steps[step]
-        for earlier, pull in pulls:
-            part = as_value(pull(g))
-            if type(part) is Cells:
-                scattered[earlier].append(part)
-            else:
-                wholes[earlier] = wholes[earlier] + part if earlier in wholes else part
-            if tape.is_careful and not _is_finite(part.cells if type(part) is Cells else part):
+        g = slopes.pop(step)
+        for earlier, pull, shape in links:
+            part = care(pull, g, *saved) if with_care and care else pull(g, *saved)
+            if with_care and not _is_finite(part.cells if type(part) is Cells else part):
                 blamed.setdefault(earlier, blamed.get(step, place))
-    totals = [(total(step), tape.steps[step][1]) for step in range(inputs)]
-    return [as_value(np.zeros(shape)) if g is None else g for g, shape in totals], blamed
+            if type(part) is Cells:
+                scattered.setdefault(earlier, (shape, []))[1].append(part)
+                continue
+            if not shape or part.shape != shape:
+                part = _summed_to(shape, as_value(part))
+            slopes[earlier] = slopes[earlier] + part if earlier in slopes else part
+    # Adding 0.0 leaves no -0.0.
+    return [
+        slopes[it.step] + 0.0 if it.step in slopes else as_value(np.zeros(it.shape))
+        for it in inputs
+    ], blamed
+
+
+def _with_cells(g: Array, shape: Shape, parts: list[Cells]) -> Array:
+    indices, cells = map(core.join, zip(*parts, strict=True)) if len(parts) > 1 else parts[0]
+    return core.scatter(np.zeros(shape) if g is None else g, indices, cells, adds=True)
+
+
+def _summed_to(shape: Shape, g: Value) -> Value:
+    """The slope by a value that was repeated, from the slope by each of its copies."""
+    while len(shape_of(g)) > len(shape):
+        g = core.fold(add, g)
+    for axis, extent in enumerate(shape):
+        if extent != g.shape[axis]:
+            sums = as_array(core.fold(add, core.move_axis(g, axis, 0)))
+            g = sums.reshape((*g.shape[:axis], 1, *g.shape[axis + 1 :]))
+    return g
 
 
 def _is_finite(value: Value) -> bool:
-    finite = np.isfinite(underlying(value))
-    return bool(np.count_nonzero(finite) == finite.size)
+    items = underlying(value)
+    # The sum of squares is the quickest test, and is not finite if any item is not.
+    return math.isfinite(np.vdot(items, items)) or bool(np.isfinite(items).all())

@@ -70,7 +70,7 @@ class Frame:
 class Batched(StandIn):
     """A value for each item of a frame. An axis of `data` with one item serves for them all."""
 
-    __slots__ = ("bound", "data", "frame")
+    __slots__ = ("bound", "data", "frame", "is_fresh")
 
     def __init__(self, batch: "Batch", data: Array, bound: int = _UNKNOWN) -> None:
         if data.dtype == OBJECT:
@@ -78,13 +78,17 @@ class Batched(StandIn):
         self.tracer, self.frame, self.data = batch, batch.frame, data
         self.shape, self.dtype = data.shape[len(batch.frame.shape) :], data.dtype
         self.bound = bound  # no Int in it is larger in size
+        self.is_fresh = False  # nothing else has its data
 
 
 class Batch(Tracer):
     """`budget` is told of all the work before it is done, and may refuse it."""
 
+    is_batching = True
+
     def __init__(self, budget: Any) -> None:
         self.frame, self.budget = Frame((), None, True), budget
+        self._spent: Array = None  # an array that the next operation may write over
 
     def map(self, call: Any, arguments: list[Array], shape: Shape, faithful: bool) -> Value:
         """The results of a call on each cell of the arguments, whose first axes are `shape`."""
@@ -209,16 +213,26 @@ class Batch(Tracer):
     # The core operations
 
     def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Batched:
-        shapes = {shape_of(each) for each in arguments} - {()}
-        shape = np.broadcast_shapes(*shapes) if len(shapes) > 1 else next(iter(shapes), ())
+        shape: Shape = ()
+        for each in arguments:
+            if (other := shape_of(each)) and other != shape:
+                shape = np.broadcast_shapes(shape, other) if shape else other
         self._charge(prod(shape))
         datas = [self._aligned(each, len(shape)) for each in arguments]
-        exact = exact and self.frame.faithful
+        exact, spent, self._spent = exact and self.frame.faithful, self._spent, None
         if self.level and tracer_of(datas):
             return Batched(self, itemwise(function, datas, exact))
         bound = self._growth(function, arguments)
-        result = function.on_arrays(datas, exact, fits=bound <= MAX_INT)
-        return Batched(self, result, min(bound, _UNKNOWN))
+        is_spare = any(spent is each for each in datas) and spent.shape == self.frame.shape + shape
+        data = function.on_arrays(datas, exact, bound <= MAX_INT, spent if is_spare else None)
+        result = Batched(self, data, min(bound, _UNKNOWN))
+        result.is_fresh = len(arguments) > 1 or not np.may_share_memory(data, datas[0])
+        if not result.is_fresh:  # as `f_loat` of Floats, it is the argument itself
+            arguments[0].is_fresh = False
+        return result
+
+    def spend(self, x: Batched) -> None:
+        self._spent = x.data if x.is_fresh and x.frame is self.frame else None
 
     def _growth(self, function: Scalar, arguments: Sequence[Value]) -> int:
         """Bounds pass from step to step, so Ints are measured only if they might overflow."""

@@ -1,7 +1,7 @@
 """Gradients, in reverse mode: record what is done to some Floats, then go back over the record.
 
-Each step keeps, for each argument that depends on the inputs, a *pull*: a function from the slope
-of the final result by the step's value, g, to its slope by that argument. Only Floats are recorded.
+For each argument that depends on the inputs, a step keeps a *pull*: a function from g, the slope of
+the final result by the step's value, to its slope by that argument. `backward.py` runs the pulls.
 """
 
 import math
@@ -38,7 +38,12 @@ from xetal.runtime.values import FLOAT, INT, Array, Shape, Value, as_array, as_v
 from xetal.tracing.slopes import SLOPES, over, when
 from xetal.tracing.tracer import StandIn, Tracer
 
-Pull = Callable[[Value], Value]
+Pull = Callable[..., Value]
+Link = tuple[int, Pull, Shape]  # the step that made an argument, its pull, and its shape
+
+# A step is its links; what its pulls take after g; how to run one with care; and its place.
+# With care, a slope of 0 wins over an infinite one, so that an unused item does no harm.
+Step = tuple[list[Link], tuple[Value, ...], Any, Span | None]
 
 
 class Taped(StandIn):
@@ -46,9 +51,10 @@ class Taped(StandIn):
 
     __slots__ = ("step", "value")
 
-    def __init__(self, tape: "Tape", value: Value, step: int) -> None:
-        self.tracer, self.value, self.step = tape, value, step
-        self.shape, self.dtype = shape_of(value), FLOAT
+    def __init__(self, tape: "Tape", value: Value, step: Step) -> None:
+        self.tracer, self.value, self.step = tape, value, len(tape.steps)
+        self.shape, self.dtype = getattr(value, "shape", ()), FLOAT
+        tape.steps.append(step)
 
 
 class Cells(NamedTuple):
@@ -60,8 +66,7 @@ class Cells(NamedTuple):
 
 class Tape(Tracer):
     def __init__(self) -> None:
-        self.steps: list[tuple[list[tuple[int, Pull]], Shape, Span | None]] = []
-        self.is_careful = False  # whether a slope of 0 must win over an infinite one
+        self.steps: list[Step] = []
         self._host = host()
         self._changed: set[Cell] = set()
 
@@ -74,22 +79,31 @@ class Tape(Tracer):
             cell.value = map_leaves(self.unwrap, cell.value)
 
     def close(self) -> None:
-        """Let go of the record now. Its pulls refer to the tape, so it would not go by itself."""
+        """Let go of the record now, whoever may still hold a stand-in."""
         self.steps.clear()
 
     def watch(self, value: Value) -> Taped:
         """A stand-in for an input."""
-        self.steps.append(([], shape_of(value), None))
-        return Taped(self, value, len(self.steps) - 1)
+        return Taped(self, value, ([], (), None, None))
 
-    def record(self, value: Value, *links: tuple[Value, Pull]) -> Value:
+    def record(self, value: Value, *pulls: tuple[Value, Pull]) -> Value:
         """A stand-in for the value of a step, given each of its arguments with a pull."""
-        result = Taped(self, as_value(value), len(self.steps))
-        if 0 in result.shape:
+        if 0 in shape_of(value):
             return value
-        pulls = [(x.step, pull) for x, pull in links if type(x) is Taped and x.tracer is self]
-        self.steps.append((pulls, result.shape, self._host.place))
-        return result
+        links = [
+            (x.step, pull, x.shape) for x, pull in pulls if type(x) is Taped and x.tracer is self
+        ]
+        return Taped(self, as_value(value), (links, (), None, self._host.place))
+
+    def _links(self, arguments: Sequence[Value], pulls: Any) -> tuple[list[Value], list[Link]]:
+        """The arguments without this tape's stand-ins, and a link for each that has a pull."""
+        values, links = list(arguments), []
+        for at, x in enumerate(arguments):
+            if type(x) is Taped and x.tracer is self:
+                values[at] = x.value
+                if pulls:
+                    links.append((x.step, pulls[at], x.shape))
+        return values, links
 
     def unwrap(self, x: Value) -> Value:
         return x.value if type(x) is Taped and x.tracer is self else x
@@ -107,8 +121,8 @@ class Tape(Tracer):
         values = map_leaves(self.unwrap, tuple(arguments))
         y = record.call(*values)
         if record.slopes:
-            pulls = (partial(slope, y, *values) for slope in record.slopes)
-            return self.record(y, *zip(arguments, pulls, strict=True))
+            links = self._links(arguments, record.slopes)[1]
+            return Taped(self, y, (links, (y, *values), None, self._host.place))
         if any(map(is_float, leaves_of(y))):
             message = f"`{record.name}` has no gradient, but is given a value that needs one"
             hint = "to hold that value fixed, pass it through Grad's `c_onstant`"
@@ -118,17 +132,18 @@ class Tape(Tracer):
     # The core operations
 
     def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Value:
-        values = [self.unwrap(each) for each in arguments]
+        values, links = self._links(arguments, SLOPES.get(function))
         y = itemwise(function, values, exact)
-        if function is constant or not is_float(y):
+        if not links:
+            assert function is constant or not is_float(y), "every Float needs a rule"
             return y
+        return Taped(self, y, (links, (y, *values), _slope_with_care, self._host.place))
 
-        def pull(slope: Callable[..., Value], shape: Shape, g: Value) -> Value:
-            part = slope(g, y, *values)
-            return summed_to(shape, when(equal, g, 0.0, 0.0, part) if self.is_careful else part)
-
-        pairs = zip(arguments, SLOPES[function], strict=False)
-        return self.record(y, *[(x, partial(pull, slope, shape_of(x))) for x, slope in pairs])
+    def product(self, x: Array, y: Array, exact: bool) -> Value:
+        (left, right), links = self._links((x, y), _BY_FACTORS)
+        value = core.product(left, right, exact)
+        saved = value, left, right, exact
+        return Taped(self, value, (links, saved, _product_with_care, self._host.place))
 
     def reshape(self, x: Taped, shape: Shape) -> Value:
         old = x.shape
@@ -146,7 +161,7 @@ class Tape(Tracer):
         return self.record(core.pad(self._array(x), shape, index), (x, lambda g: g[index]))
 
     def spread(self, x: Taped, shape: Shape) -> Value:
-        return self.record(core.spread(self._array(x), shape), (x, partial(summed_to, x.shape)))
+        return self.record(core.spread(self._array(x), shape), (x, lambda g: g))
 
     def join(self, parts: Sequence[Array], axis: int) -> Value:
         before = (slice(None),) * (axis % parts[0].ndim)
@@ -208,39 +223,30 @@ class Tape(Tracer):
     def grade(self, x: Taped) -> Array:
         return core.grade(x.value)
 
-    def product(self, x: Array, y: Array, exact: bool) -> Value:
-        left, right = self.unwrap(x), self.unwrap(y)
 
-        def to_left(g: Array) -> Value:
-            return summed_to(left.shape, self._times(g, right.swapaxes(-1, -2), exact))
-
-        def to_right(g: Array) -> Value:
-            part = self._times(g.swapaxes(-1, -2), left, exact).swapaxes(-1, -2)
-            return summed_to(right.shape, part)
-
-        return self.record(core.product(left, right, exact), (x, to_left), (y, to_right))
-
-    def _times(self, g: Array, factor: Array, exact: bool) -> Array:
-        if not self.is_careful:
-            return core.product(g, factor, exact)
-        finite = when(less, absolute(factor), math.inf, factor)
-        flaws = core.product(
-            when(equal, g, 0.0, 0.0, 1.0), when(equal, finite, factor, 0.0, 1.0), False
-        )
-        return when(equal, flaws, 0.0, core.product(g, finite, exact), math.nan)
+def _slope_with_care(pull: Pull, g: Value, *saved: Value) -> Value:
+    return when(equal, g, 0.0, 0.0, pull(g, *saved))
 
 
-def summed_to(shape: Shape, g: Value) -> Value:
-    """The slope by a value that was repeated, from the slope by each of its copies."""
-    if shape_of(g) == shape:
-        return g
-    while len(shape_of(g)) > len(shape):
-        g = core.fold(add, g)
-    for axis, extent in enumerate(shape):
-        if extent != g.shape[axis]:
-            sums = as_array(core.fold(add, core.move_axis(g, axis, 0)))
-            g = sums.reshape((*g.shape[:axis], 1, *g.shape[axis + 1 :]))
-    return g
+def _by_left(g: Array, _: Array, x: Array, y: Array, exact: bool) -> Array:
+    return core.product(g, y.swapaxes(-1, -2), exact)
+
+
+def _by_right(g: Array, _: Array, x: Array, y: Array, exact: bool) -> Array:
+    return core.product(x.swapaxes(-1, -2), g, exact)
+
+
+_BY_FACTORS = _by_left, _by_right
+
+
+def _product_with_care(
+    pull: Pull, g: Array, value: Array, x: Array, y: Array, exact: bool
+) -> Array:
+    """The pull on the finite items of the factors, and NaN wherever it needed one of the others."""
+    finite = [when(less, absolute(each), math.inf, each) for each in (x, y)]
+    flawed = [when(less, absolute(each), math.inf, 0.0, 1.0) for each in (x, y)]
+    needed = pull(when(equal, g, 0.0, 0.0, 1.0), value, *flawed, False)
+    return when(equal, needed, 0.0, pull(g, value, *finite, exact), math.nan)
 
 
 def _numbered(x: Array) -> Array:

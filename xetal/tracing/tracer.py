@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from xetal.primitives.arithmetic import add, multiply, negate, subtract
+from xetal.primitives.arithmetic import add, divide, multiply, negate, subtract
 from xetal.primitives.scalar import Scalar, itemwise
 from xetal.runtime.errors import XetalError
 from xetal.runtime.traced import RUNNING, Traced, tracers
@@ -22,11 +22,15 @@ class Tracer:
     held may be stand-ins of a tracer further out, so tracers nest in any order.
     """
 
+    is_batching = False  # whether it, or a tracer outside it, is a batch
+
     def __enter__(self) -> Self:
-        self.level = len(tracers())
+        outer = tracers()
+        self.level = len(outer)
+        self.is_batching = self.is_batching or (bool(outer) and outer[-1].is_batching)
         if self.level >= MAX_NESTING:
             raise XetalError("too-large", f"gradients are nested past the limit of {MAX_NESTING}")
-        self._token = RUNNING.set((*tracers(), self))
+        self._token = RUNNING.set((*outer, self))
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -34,6 +38,9 @@ class Tracer:
 
     def owns(self, value: Value) -> bool:
         return isinstance(value, Traced) and value.tracer is self
+
+    def spend(self, x: Any) -> None:
+        """The next operation is the last to need this stand-in."""
 
     def enter_call(self) -> None:
         """A procedure is being called."""
@@ -117,6 +124,9 @@ class StandIn(Traced):
 
     def __mul__(self, other: Value) -> Value:
         return self._with(multiply, self, other)
+
+    def __truediv__(self, other: Value) -> Value:
+        return self._with(divide, self, other)
 
     def __neg__(self) -> Value:
         return negate(self)

@@ -198,7 +198,7 @@ def truncate(left: Value, right: Value) -> Array:
     return rebuilt
 
 
-# Slopes, by each argument. Each takes the result y, the arguments, and the slope g by the result.
+# Slopes, by each argument. See `tracing/slopes.py` for what they take.
 
 
 def _times(x: Array, y: Array) -> Array:
@@ -209,7 +209,7 @@ def _columns(x: Array) -> Array:
     return x if x.ndim == 2 else x.reshape((len(x), 1))
 
 
-def _by_cofactors(y: Value, m: Array, g: Value) -> Value:
+def _by_cofactors(g: Value, y: Value, m: Array) -> Value:
     if tracer_of([m]):  # for a second slope
         return g * y * _inverse(m).T
     u, s, v = np.linalg.svd(
@@ -221,8 +221,8 @@ def _by_cofactors(y: Value, m: Array, g: Value) -> Value:
 
 _solve, _inverse = EXPORTS["s_olve"].call, EXPORTS["i_nverse"].call
 EXPORTS["s_olve"].slopes = [
-    lambda y, b, m, g: _solve(g, m.T),
-    lambda y, b, m, g: -_times(_columns(_solve(g, m.T)), _columns(y).T),
+    lambda g, y, b, m: _solve(g, m.T),
+    lambda g, y, b, m: -_times(_columns(_solve(g, m.T)), _columns(y).T),
 ]
-EXPORTS["i_nverse"].slopes = [lambda y, m, g: -_times(_times(y.T, g), y.T)]
+EXPORTS["i_nverse"].slopes = [lambda g, y, m: -_times(_times(y.T, g), y.T)]
 EXPORTS["d_et"].slopes = [_by_cofactors]
