@@ -8,7 +8,7 @@ import numpy as np
 from xetal.primitives import core
 from xetal.primitives.arguments import as_bools, as_ints, limit_rank
 from xetal.primitives.arithmetic import choose, minimum
-from xetal.primitives.logic import equal
+from xetal.primitives.logic import equal, less
 from xetal.primitives.record import builtin
 from xetal.primitives.scalar import Scalar, itemwise
 from xetal.primitives.shortcut import shortcut
@@ -116,7 +116,7 @@ def member(x: Value, y: Value) -> Value:
     1 0 1
     """
     wanted, items = as_array(x), as_array(y).ravel()
-    return as_value((_find(items, wanted.ravel()) < len(items)).reshape(wanted.shape))
+    return less(as_value(_find(items, wanted.ravel()).reshape(wanted.shape)), len(items))
 
 
 @builtin("u_nique", "Eq a => a -> a")

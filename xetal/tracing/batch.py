@@ -238,7 +238,7 @@ class Batch(Tracer):
         """Bounds pass from step to step, so Ints are measured only if they might overflow."""
         if not function.growth or is_float(arguments[0]):
             return 1 if function.result is BOOL else _UNKNOWN
-        bound = function.growth(*[self._bound(each, False) for each in arguments])
+        bound: int = function.growth(*[self._bound(each, False) for each in arguments])
         if bound > MAX_INT and function.overflows:
             bound = function.growth(*[self._bound(each, True) for each in arguments])
         return bound
