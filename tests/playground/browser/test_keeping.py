@@ -40,6 +40,19 @@ def test_share_copies_a_link_in_the_documented_format(early_visitor, address):
     assert zlib.decompress(base64.urlsafe_b64decode(packed + "==")).decode() == LINKED
 
 
+def test_after_share_a_reload_keeps_the_text_one_s_own(early_visitor):
+    early_visitor.menu.select_option("Your program")
+    early_visitor.write("mine")
+    early_visitor.button("Share").click()
+    expect(early_visitor.status).to_have_text("The link is copied.")
+    early_visitor.page.reload()
+    early_visitor.shows("mine")
+    early_visitor.write("mine, changed")
+    early_visitor.page.reload()
+    early_visitor.shows("mine, changed")
+    expect(early_visitor.menu).to_have_value("own")
+
+
 @pytest.mark.parametrize("program", ["Your program", "tour.xtl"])
 def test_own_text_survives_a_reload_and_a_shared_program(early_visitor, address, program):
     visitor = early_visitor

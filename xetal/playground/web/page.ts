@@ -69,6 +69,7 @@ async function openLink(key: string): Promise<void> {
   if (!isLink(key)) return;
   try {
     const program = { key, name: "shared.xtl", text: await fromLink(key) };
+    if (program.text === editor.text) return; // such as on a reload just after Share
     list("Shared program", program);
     open(program);
   } catch (failure) {
