@@ -266,6 +266,14 @@ def test_no_input_changes_an_earlier_name_and_a_failed_one_changes_nothing(name,
             np.testing.assert_equal(array, copy)
 
 
+def test_keeping_an_amended_array_does_not_evaluate_a_lazy_argument_twice():
+    output = io.StringIO()
+    source = """u:f_ := { v ~x -> w := v a_mend (1, 0); f := e_nclose '{ @ -> x + f_irst w }
+        z := w a_mend (2, 0); ((d_isclose f)_ @) + x + z }; 1 2 3 u:f_ p_rint! 1"""
+    assert xetal.Session(output=output).eval(source).tolist() == [2, 2, 5]
+    assert output.getvalue() == "1\n"
+
+
 @pytest.mark.parametrize("length", [3, 5000])
 @pytest.mark.parametrize(
     "change",

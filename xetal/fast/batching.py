@@ -25,16 +25,18 @@ def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any
         return _nested(batch, work, arguments, frame, faithful)
     count = prod(frame)
     facts = plan_of(f.closure[0]).facts if type(f) is Function and f.closure else {}
-    largest, skips = facts.get("unbatched", (0, 0))
+    largest, skips, reason = facts.get("unbatched", (0, 0, ""))
     if skips and count <= largest:
-        facts["unbatched"] = largest, skips - 1
+        facts["unbatched"] = largest, skips - 1, reason
+        loops.note_unbatched(name, count, reason)
         return ()
     blocks = Blocks(work, arguments, frame, faithful)
     results = blocks.run()
     if blocks.reason:
         loops.note_unbatched(name, count, blocks.reason)
     if blocks.reason or not blocks.saved_time:
-        facts["unbatched"] = min(2 * count, _SMALL), _PATIENCE
+        reason = blocks.reason or "there are too few items to gain from a batch"
+        facts["unbatched"] = min(2 * count, _SMALL), _PATIENCE, reason
     return results[0] if results else ()
 
 

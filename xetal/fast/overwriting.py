@@ -47,7 +47,7 @@ def _detach(result: Value, *owners: Value) -> Value:
     def detached(leaf: Value) -> Value:
         return leaf.copy() if type(leaf) is ndarray and shares(leaf, owners) else leaf
 
-    return map_leaves(detached, result)
+    return map_leaves(detached, result, lazy=False)  # no lazy argument sees an owned array
 
 
 _DTYPES = {int: INT, float: FLOAT, bool: BOOL, np.uint32: CHAR}

@@ -14,6 +14,7 @@ from numpy import ndarray
 
 from xetal.runtime.errors import XetalError
 from xetal.runtime.host import host
+from xetal.runtime.traced import tracers
 from xetal.runtime.values import Value, paired_shape, shape_of
 
 
@@ -115,10 +116,11 @@ def _apply_value(f: Value, x: Value) -> Value:
 class Delayed:
     """The argument of a lazy parameter: evaluated when first read, and then kept."""
 
-    __slots__ = ("compute", "running", "value")
+    __slots__ = ("compute", "level", "running", "value")
 
     def __init__(self, compute: Function | None, value: Value = None) -> None:
         self.compute = compute  # a function of no arguments
+        self.level = len(tracers())  # those that start later must not leave stand-ins in it
         self.running = False
         self.value = value
 
@@ -134,6 +136,8 @@ def force(argument: Value) -> Value:
     if argument.compute:
         if argument.running:
             raise XetalError("infinite-recursion", "this lazy argument needs its own value")
+        for tracer in tracers()[argument.level :]:
+            tracer.before_force()
         argument.running = True
         try:
             argument.value = argument.compute.call()

@@ -160,6 +160,9 @@ class Batch(Tracer):
     def before_effect(self, what: str, cell: Any) -> None:
         raise DeclinedError(self, f"it {what}", final=True)
 
+    def before_force(self) -> None:
+        raise DeclinedError(self, "it is the first to read a lazy argument", final=True)
+
     def enter_call(self) -> None:
         self.budget.descend(self, self.frame.size)
 

@@ -42,6 +42,9 @@ class Tracer:
     def spend(self, x: Any) -> None:
         """The next operation is the last to need this stand-in."""
 
+    def before_force(self) -> None:
+        """A lazy argument from outside is about to be evaluated, and will keep its value."""
+
     def enter_call(self) -> None:
         """A procedure is being called."""
 
