@@ -1,0 +1,148 @@
+"""Generated operands give the same by default as with `--plain`, and really are batched.
+
+The same means values to the bit, what is printed and its order, and an error's code, words and
+place. From 256 items on, Floats keep their bits only with `--exact`.
+"""
+
+import re
+from collections import Counter
+
+import pytest
+from operands import Writer, behaviour
+
+from xetal.fast import batching, budget, fusing, plans, threads
+from xetal.libraries import nn
+from xetal.primitives import loops
+from xetal.primitives.record import BUILTINS
+from xetal.primitives.scalar import EXACT_BELOW
+
+OPERATORS = {"e_ach", "r_ank", "t_able", "i_nner", "n_wise", "c_ells"}
+
+
+@pytest.fixture
+def batches(monkeypatch):
+    """Counts, for each operator, the calls that got results from a batch."""
+    counts, batched = Counter(), batching.batched
+
+    def counting(name, *rest):
+        results = batched(name, *rest)
+        counts[name] += len(results) > 0
+        return results
+
+    monkeypatch.setattr(batching, "batched", counting)
+    return counts
+
+
+@pytest.fixture
+def writers(request):
+    """So many writers, or more with `--effort`. Each test has its own seeds."""
+
+    def make(count):
+        count *= request.config.getoption("--effort")
+        return [Writer(f"{request.node.name} {index}") for index in range(count)]
+
+    return make
+
+
+def agreed(program, exact=False):
+    """The code of the program's error, or None."""
+    expected = behaviour(program, plain=True, exact=exact)
+    assert behaviour(program, exact=exact) == expected, program
+    return expected[1]
+
+
+def test_operands_are_made_of_every_built_in_and_all_of_nn():
+    text = "\n".join(Writer(seed).program(3, depth=3) for seed in range(400))
+    words = set(re.findall(r"[^\s()';,]+", re.sub(r"(?<=[^\s])_\d\b", "", text)))
+    assert {*BUILTINS, *(f"nn:{name}" for name in nn.EXPORTS)} - words == set()
+
+
+def test_small_operands_on_the_paths_meant_for_large_ones(eager, batches, writers):
+    endings = Counter()
+    for writer in writers(250):
+        writer.extremes = writer.pick([0, 0, 0.05, 0.4])
+        endings[agreed(writer.program(writer.pick([0, 1, 2, 3, 5, 7])))] += 1
+    assert {name for name in batches if batches[name] >= 10} == OPERATORS
+    assert endings[None] > endings.total() / 2
+    assert {"integer-overflow", "index", "no-guard-matched", "empty"} <= set(endings)
+
+
+def test_small_operands_as_generated_code(eager, batches, writers, monkeypatch):
+    monkeypatch.setattr(loops, "MANY", 10**9)
+    for writer in writers(60):
+        agreed(writer.program(3))
+    assert not batches
+
+
+@pytest.mark.parametrize("count", [loops.MANY, plans.HOT, EXACT_BELOW])
+@pytest.mark.parametrize("step", [-1, 0])
+def test_both_sides_of_a_threshold(count, step, batches, writers):
+    for writer in writers(15):
+        agreed(writer.program(count + step, depth=1), exact=count > loops.MANY)
+    assert batches.total() >= 5 or count + step < loops.MANY
+
+
+def test_many_blocks_on_two_threads(batches, writers, monkeypatch):
+    monkeypatch.setattr(budget, "BLOCK", 128)
+    monkeypatch.setattr(threads, "MANY", 2)
+    for writer in writers(15):
+        agreed(writer.program(300, depth=1), exact=True)
+    assert batches.total() >= 5
+
+
+def test_small_chains_in_blocks(eager, writers):
+    for writer in writers(60):
+        agreed(writer.chain(writer.pick([1, 2, 5, 40])), exact=True)  # as they count as large
+
+
+@pytest.mark.parametrize("count", [fusing.LARGE - 1, budget.BLOCK + 1])
+@pytest.mark.parametrize(
+    "work",
+    [
+        "1 + 2 * x m_od 7",
+        "'{ n -> n > 9 ? n m_od 7; n_eg n } e_ach x",
+        "'{ n -> 5 d_iv n - t_ally x } e_ach x",  # only the last item fails
+    ],
+)
+def test_both_sides_of_the_real_block_size(count, work):
+    code = agreed(f"x := r_ange {count}; y := {work}; ('+ r_/ x * y, -2 t_ake y)")
+    assert code == ("division-by-zero" if "d_iv" in work else None)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "'{ _r m_ember? 1 2 3 } e_ach v",
+        "1 '{ 5 m_ember? _r } r_ank M",
+        "'{ n -> n > 50 ? n; 2 * n } e_ach v",
+        "'{ _r s_elect v } e_ach r_ev v",
+        "'{ (a, b) := (_r, 2); a * b } e_ach v",
+        "'{ n -> g_o := { k -> k = 0 ? n; 1 + g_o k - 1 }; g_o 3 } e_ach v",
+        "'{ n -> { ~x -> n > 9 ? x; 0 } 99 d_iv n - 1 } e_ach v",
+        "1 's_ort r_ank M",
+        "1 '{ '+ s_\\ r_ev _r } r_ank M",
+        "1 '{ _r '+ '* i_nner o_\\ M } r_ank M",
+        "1 '{ r -> '{ _r - f_irst r } e_ach r } r_ank M",
+        "1 'nn:s_oftmax r_ank M",
+        "v '{ a_bs _l - _r } t_able v",
+        "M 'm_in '{ _l + _r } i_nner o_\\ M",
+        "3 '{ _l + 2 * _r } n_wise v",
+        "(0, v) '{ _l * _r } a:c_ells (1, M)",
+    ],
+)
+def test_what_should_be_batched_is(call, batches):
+    libraries = '"nn:" u_se< "NN"; "a:" u_se< "Arrays"'
+    assert not agreed(f"{libraries}; v := r_ange 80; M := 80 3 r_eshape 5 3 9 1; {call}")
+    assert batches.total()
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "{ ~x -> y := '{ _r + '+ r_/ x } e_ach v; (y, x) } '{ 2 * _r } e_ach v",
+        "{ ~x -> '{ t_ally f_ormat _r + '+ r_/ x } e_ach v } '{ 2 * _r } e_ach v",
+        "k! := 0; { ~x -> '{ n -> n > 40 ? x; k! := n } e_ach v } k! + 1",
+    ],
+)
+def test_a_batch_leaves_nothing_in_a_lazy_argument(program):
+    assert not agreed(f"v := r_ange 80; {program}")
