@@ -88,7 +88,7 @@ def test_the_list(xetal):
     assert [row.split()[0] for row in rows] == list(DESCRIPTIONS)
 
 
-@pytest.mark.parametrize("lint", [it for it in DESCRIPTIONS if it != "shape-mismatch"])
+@pytest.mark.parametrize("lint", DESCRIPTIONS)
 def test_the_example_of_a_lint_draws_it(xetal, lint):
     title, *_, example = xetal("lint", "--explain", lint).out.split("\n\n")
     assert re.fullmatch(rf"{lint} \(\w+, warn by default\)", title)

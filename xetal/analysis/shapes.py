@@ -1,12 +1,24 @@
-"""Shapes before the run. Only those of literals are known, and of the names bound to them."""
+"""Shapes before the run, and the operations that are certain to fail on them.
 
+`following.py` walks the program, `probing.py` tries each built-in on the stand-ins of
+`tracing/shapes.py`, and `knowledge.py` has the values that they pass around.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from xetal.analysis.following import Follower
+from xetal.analysis.knowledge import PartialShape as PartialShape
 from xetal.checker.symbols import Symbol, Unit
-from xetal.runtime.errors import XetalError
-from xetal.syntax.tree import Bind, Literal, Name, Node, Strand, walk
+from xetal.evaluator.lowering import Lowering
+from xetal.runtime.errors import XetalError, located, with_place
+from xetal.runtime.host import Cell
+from xetal.syntax.tree import Bind, Literal, Name, Node, Strand, bound_names, walk
 
-PartialShape = tuple[int | None, ...]  # None is an extent that is not known
+SHAPE_ERRORS = {
+    "shape-mismatch", "length-mismatch", "length", "shape", "rank",
+    "axis", "index", "empty", "no-identity", "not-a-scalar",
+}  # fmt: skip
 
 
 class Shapes(NamedTuple):
@@ -14,22 +26,45 @@ class Shapes(NamedTuple):
 
     of: dict[Node, PartialShape]
     failures: list[XetalError]  # that are certain, with places and callers as a run would give
+    bugs: Sequence[Exception] = ()  # of the analysis itself: each costs only a statement's shapes
 
 
 def infer_shapes(units: list[Unit]) -> Shapes:
     """`units` are the libraries and then the file, with the statements that passed the checker."""
-    known: dict[Node, PartialShape] = {}
-    for node in walk(*[statement for unit in units for statement in unit.statements]):
-        match node:
-            case Bind(target=Name(meaning=Symbol(is_mutable=False))):
-                if (shape := _shape(node.value, known)) is not None:
-                    known[node.target] = shape
-            case _ if (shape := _shape(node, known)) is not None:
-                known[node] = shape
-    return Shapes(known, [])
+    statements = [statement for unit in units for statement in unit.statements]
+    follower, lowering = Follower(_assigned_by_functions(statements)), Lowering()
+    failures, bugs = [], []
+    for statement in statements:
+        try:
+            follower.statement(lowering.statement(statement))
+        except XetalError as error:
+            if error.code in SHAPE_ERRORS:
+                failures.append(with_place(located(error), statement.span))
+        except Exception as bug:
+            bugs.append(bug)
+    return Shapes(_with_names(follower.shapes, units[-1].statements), failures, bugs)
 
 
-def _shape(node: Node, known: dict[Node, PartialShape]) -> PartialShape | None:
+def _assigned_by_functions(statements: list[Node]) -> set[Cell]:
+    inside = walk(*[each.value if isinstance(each, Bind) else each for each in statements])
+    targets = [
+        name for node in inside if isinstance(node, Bind) for name in bound_names(node.target)
+    ]
+    return {name.meaning.cell for name in targets if name.meaning.cell}
+
+
+def _with_names(
+    seen: dict[Node, PartialShape | None], statements: list[Node]
+) -> dict[Node, PartialShape]:
+    """Add the literals and the local names, for which the IR has no statements."""
+    for node in walk(*statements):
+        if isinstance(node, Bind) and isinstance(node.target, Name):
+            seen.setdefault(node.target, _shape(node.value, seen))
+        seen[node] = _shape(node, seen)
+    return {node: shape for node, shape in seen.items() if shape is not None}
+
+
+def _shape(node: Node, seen: dict[Node, PartialShape | None]) -> PartialShape | None:
     match node:
         case Literal(value=str() as text):
             return (len(text),)
@@ -37,6 +72,6 @@ def _shape(node: Node, known: dict[Node, PartialShape]) -> PartialShape | None:
             return ()
         case Strand():
             return (len(node.items),)
-        case Name(meaning=Symbol(binder=Name() as binder)):
-            return known.get(binder)
-    return None
+        case Name(meaning=Symbol(binder=Node() as binder, is_mutable=False)) if node not in seen:
+            return seen.get(binder)
+    return seen.get(node)

@@ -29,6 +29,7 @@ class Builtin:
     hidden: Hidden | None = None
     is_pure: bool = False  # it has no effects, unless its operands have
     is_traceable: bool = True  # it is written in the core operations, and so takes stand-ins
+    keeps_shape: bool = False  # it is not pure, but its result has the shape of its argument
     on_axes: Callable[..., Value] | None = None  # its own rule for an axis subscript
     scalar: Any = None  # the Scalar, if it works item by item
     slopes: Any = None  # how gradients pass through it, if it is not traceable

@@ -72,7 +72,7 @@ def _converted(text: str) -> Array:
     return np.concatenate([np.array(stretch[0].split(), FLOAT) for stretch in stretches])
 
 
-@builtin("p_rint!", "Any a => a -> a", is_pure=False)
+@builtin("p_rint!", "Any a => a -> a", is_pure=False, keeps_shape=True)
 def print_value(x: Value) -> Value:
     """Print x, and give it back.
 

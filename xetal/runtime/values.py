@@ -22,7 +22,7 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.runtime.errors import XetalError
-from xetal.runtime.traced import Traced, concrete
+from xetal.runtime.traced import Traced, concrete, tracers
 
 Value: TypeAlias = Any
 Array: TypeAlias = Any  # an ndarray, or a stand-in for one
@@ -164,6 +164,8 @@ def checked_shape(shape: Sequence[int]) -> Shape:
         limit = f"2^{MAX_ITEMS.bit_length() - 1} ({MAX_ITEMS}) items"
         message = f"{describe_shape(shape)} is past the limit of {limit}"
         raise XetalError("too-large", message)
+    for tracer in tracers():
+        tracer.before_making(shape)
     return tuple(shape)
 
 

@@ -45,6 +45,9 @@ class Tracer:
     def before_force(self) -> None:
         """A lazy argument from outside is about to be evaluated, and will keep its value."""
 
+    def before_making(self, shape: Shape) -> None:
+        """A built-in is about to make an array of this shape."""
+
     def enter_call(self) -> None:
         """A procedure is being called."""
 
