@@ -13,12 +13,12 @@ from xetal.analysis.knowledge import (
     Unseen,
     common_shape,
     either,
+    is_shapeless,
     key_of,
     partial_shape,
     parts_of,
-    without_items,
 )
-from xetal.analysis.probing import FEW, probe
+from xetal.analysis.probing import FEW, dead_end, outcome_of
 from xetal.evaluator import support, walking
 from xetal.evaluator.instances import uncurried
 from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
@@ -28,7 +28,6 @@ from xetal.runtime.host import Cell
 from xetal.runtime.source import Span
 from xetal.runtime.values import OBJECT, Value, truth
 from xetal.syntax.tree import Lambda, Name, Node, Pattern
-from xetal.tracing.shapes import UnknowableError
 
 MAX_STEPS, MAX_STATEMENT_STEPS = 60_000, 15_000
 _MAX_DEPTH = 100
@@ -36,11 +35,6 @@ _MAX_DEPTH = 100
 
 class _ExhaustedError(Exception):
     """A top-level statement has had its share of the work."""
-
-
-def _dead_end() -> XetalError:
-    """A way through the program that gives no value, though there is nothing to report."""
-    return XetalError("dead-end", "")
 
 
 class Follower:
@@ -79,7 +73,7 @@ class Follower:
         for at, (kind, subject, inputs, results, node, _) in enumerate(body):
             self.spend(1)
             given = [values[each] if type(each) is Variable else each for each in inputs]
-            value = given[0] if given else None
+            value: Value = given[0] if given else None
             match kind:
                 case "builtin" if subject is support.IS_LAZY:
                     values[results[0]] = value is UNKNOWN or is_lazy(*given)
@@ -152,7 +146,7 @@ class Follower:
             except XetalError:
                 continue  # it may not be taken
         if not results:
-            raise _dead_end()
+            raise dead_end()
         return self._either(results[0], results[-1])
 
     def _either(self, one: Value, other: Value) -> Value:
@@ -176,21 +170,11 @@ class Follower:
         return f
 
     def _builtin(self, f: Function, arguments: tuple[Value, ...]) -> Value:
-        record = f.builtin
-        if record and record.keeps_shape and f.call is record.call:
-            return without_items(arguments[0])
-        if record and record.signature.endswith("-> Never"):
-            raise _dead_end()
-        if record and not record.is_pure:
-            return self._unknown(arguments)
-        key = (f.call, key_of(arguments))
+        key = (f.call, f.dtype, key_of(arguments))
         if key in self._results:
             return self._results[key]
-        try:
-            result = probe(self, f, arguments)
-        except UnknowableError:
-            result = UNKNOWN
-        if result is UNKNOWN or (type(result) is Unseen and result.shape is None):
+        result = outcome_of(self, f, arguments)
+        if is_shapeless(result):
             self._doubt(arguments)
         if not self._assumed:
             self._results[key] = result
@@ -208,7 +192,7 @@ class Follower:
             return self._results[key]
         if key in self._assumed:
             if not self._assumed[key]:
-                raise _dead_end()
+                raise dead_end()
             return self._assumed[key][0]
         waiting.append(arguments)
         self._depth += 1

@@ -4,7 +4,7 @@ A small value that is wholly known is just itself, and so is a function. A tuple
 values that are not. Any other is `Unseen` if it is surely an array or a scalar, or else `UNKNOWN`.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,6 +56,10 @@ def partial_shape(value: Value) -> PartialShape | None:
     return () if type(value) in _ARRAYS or type(value) is Box else None
 
 
+def is_shapeless(value: Value) -> bool:
+    return value is UNKNOWN or (type(value) is Unseen and value.shape is None)
+
+
 def map_parts(change: Callable[[Value], Value], value: Value) -> Value:
     """The value, with a change made to all that its tuples and boxes hold."""
     if type(value) is tuple:
@@ -98,7 +102,7 @@ def without_items(value: Value) -> Value:
     return Unseen(array.shape, array.dtype) if array else UNKNOWN if value is not None else None
 
 
-def key_of(value: Value) -> Hashable:
+def key_of(value: Value) -> Any:
     """Equal for values of which the same is known. A function equals only itself."""
     if type(value) is tuple:
         return tuple([key_of(part) for part in value])
@@ -107,7 +111,11 @@ def key_of(value: Value) -> Hashable:
     if type(value) is ndarray:
         items = key_of(tuple(value.flat)) if value.dtype == OBJECT else value.tobytes()
         return value.dtype, value.shape, items
-    return type(value), value.hex() if type(value) is float else value
+    if type(value) is np.uint32:
+        return chr(value)
+    if type(value) is float:
+        return value.hex()  # which tells -0.0 from 0.0, and finds NaN equal to itself
+    return value
 
 
 def either(one: Value, other: Value) -> Value:

@@ -7,6 +7,7 @@ trial fails in the same way.
 
 import re
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from math import prod
 from typing import Any, Protocol, Self
 
@@ -16,6 +17,7 @@ from xetal.analysis.knowledge import (
     UNKNOWN,
     Unseen,
     either,
+    is_shapeless,
     is_small,
     key_of,
     map_parts,
@@ -30,7 +32,17 @@ from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, dyadic, monadic
 from xetal.runtime.host import host
 from xetal.runtime.traced import RUNNING, Traced
-from xetal.runtime.values import BOOL, INT, OBJECT, Array, Shape, Value, as_array, as_value
+from xetal.runtime.values import (
+    BOOL,
+    INT,
+    OBJECT,
+    Array,
+    Shape,
+    Value,
+    as_array,
+    as_value,
+    shape_of,
+)
 from xetal.tracing.shapes import HOLE, LONGEST, SMALL, Blank, Shaper, UnknowableError, ints_of
 
 FEW = 4  # calls of an operand, or of a function by itself, that are followed one by one
@@ -52,8 +64,29 @@ class _TooLargeError(UnknowableError):
     """The built-in was about to make a large array out of small ones."""
 
 
-def probe(walker: Walker, f: Function, arguments: tuple[Value, ...]) -> Value:
-    """The result, or the error that is certain, or else an UnknowableError."""
+def dead_end() -> XetalError:
+    """A way through the program that gives no value, though there is nothing to report."""
+    return XetalError("dead-end", "")
+
+
+def outcome_of(walker: Walker, f: Function, arguments: tuple[Value, ...]) -> Value:
+    """What is known of the result of a built-in. An error that it raises is certain."""
+    record = f.builtin
+    if record and record.signature.endswith("-> Never"):
+        raise dead_end()
+    if not record or record.is_pure:
+        with suppress(UnknowableError):
+            return _probe(walker, f, arguments)
+    if record and f.call is record.call:
+        if record.shaped_like:
+            with suppress(UnknowableError, XetalError):
+                return without_items(_probe(walker, Function(record.shaped_like, 0), arguments))
+        if record.rank is not None and f.dtype is not None:
+            return Unseen((None,) * record.rank, f.dtype)
+    return UNKNOWN
+
+
+def _probe(walker: Walker, f: Function, arguments: tuple[Value, ...]) -> Value:
     try:
         try:
             return _try_all(walker, f, arguments)
@@ -76,26 +109,22 @@ def _without_large_counts(value: Value) -> Value:
 
 
 def _try_all(walker: Walker, f: Function, arguments: tuple[Value, ...]) -> Value:
-    result, failures, picks = [], [], list[int]()
+    result, failures, picks = list[Value](), [], list[int]()
     has_guessed_items = False
     for _ in range(_MAX_TRIALS):
         with Trial(walker, f, arguments, picks) as trial:
             try:
                 found = trial.outcome()
-                result = [either(*result, found) if result else found]
+                result = [either(result[0], found) if result else found]
             except XetalError as failure:
                 if trial.has_guessed_rank:  # no list of shapes could show when it succeeds
                     raise UnknowableError from None
                 failures.append(failure)
         has_guessed_items |= trial.has_guessed_items
         picks = trial.next_picks()
-        if not picks or (result and _is_hopeless(result[0])):
+        if not picks or (result and is_shapeless(result[0])):
             return result[0] if result else _fail(failures, has_guessed_items)
     raise UnknowableError
-
-
-def _is_hopeless(value: Value) -> bool:
-    return value is UNKNOWN or (type(value) is Unseen and value.shape is None)
 
 
 def _fail(failures: list[XetalError], has_guessed_items: bool) -> Value:
@@ -236,6 +265,8 @@ class Trial(Shaper):
             self.has_guessed_rank, shape = True, self._guess(_OF_EACH_RANK)
         else:
             shape = tuple([self._guess(extents()) if it is None else it for it in value.shape])
+        if max(shape, default=0) > 2 * LONGEST:
+            raise UnknowableError
         self._has_blanks |= 0 not in shape
         ints = value.ints and np.array(value.ints, INT).reshape(shape)
         return self.blank(shape, value.dtype, ints)
@@ -262,7 +293,7 @@ class Trial(Shaper):
             self.spend(prod(value.shape) // 4096)
         elif value.ints is not None:
             return of_ints(value.shape, value.ints.ravel().tolist())
-        return Unseen(value.shape, value.dtype)
+        return Unseen(tuple([it if it <= LONGEST else None for it in value.shape]), value.dtype)
 
     def _without_guess(self, value: Value) -> Value:
         """A program could do anything with a guessed number, so it is never shown one."""
@@ -306,10 +337,10 @@ class Trial(Shaper):
             return ()
         cells = [self.blank(each.shape[len(frame) :], each.dtype) for each in arguments]
         self._has_blanks = True
-        result = unseen(self._taken_out((call or self.compiled(f, len(cells), 1))(*cells)))
-        if not result:
+        result = (call or self.compiled(f, len(cells), 1))(*cells)
+        if type(result) in (tuple, Function):
             raise UnknowableError
-        return Blank(self, (prod(frame), *result.shape), result.dtype)  # type: ignore[misc]
+        return Blank(self, (prod(frame), *shape_of(result)), as_array(result).dtype)
 
     def in_place(self, f: Value, arity: int, times: int, state: Value) -> Any:
         """A long loop takes two steps, and then jumps to a state that covers all the later ones."""

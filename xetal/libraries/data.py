@@ -73,7 +73,7 @@ def column_names(t: Value) -> Array:
     return _boxed([column.name for column in _table("n_ames", t).columns])
 
 
-@export("r_ows", "Table -> Int")
+@export("r_ows", "Table -> Int", rank=0)
 def row_count(t: Value) -> int:
     """The number of rows.
 
@@ -83,7 +83,7 @@ def row_count(t: Value) -> int:
     return _table("r_ows", t).rows
 
 
-@export("c_olumn", "Char -> Table -> Float")
+@export("c_olumn", "Char -> Table -> Float", rank=1)
 def column(name: Value, t: Value) -> Array:
     """The numbers of the column named on the left. A missing one is NaN.
 
@@ -93,7 +93,7 @@ def column(name: Value, t: Value) -> Array:
     return _column("c_olumn", name, t).floats().copy()
 
 
-@export("c_olumns", "Box Char -> Table -> Float")
+@export("c_olumns", "Box Char -> Table -> Float", rank=2)
 def columns(names: Value, t: Value) -> Array:
     """A matrix of the columns named on the left, in that order.
 

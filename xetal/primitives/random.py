@@ -41,7 +41,7 @@ def _roll_all(state: int, sides: Array) -> Array | None:
     return (draws % sides + 1).astype(INT) if (draws < _MOST - _MOST % sides).all() else None
 
 
-@builtin("r_oll!", "Int -> Int", is_pure=False, is_traceable=False, keeps_shape=True)
+@builtin("r_oll!", "Int -> Int", is_pure=False, is_traceable=False, shaped_like=lambda n: n)
 def roll(n: Value) -> Value:
     """For each item n, a random Int from 1 to n.
 

@@ -29,11 +29,13 @@ class Builtin:
     hidden: Hidden | None = None
     is_pure: bool = False  # it has no effects, unless its operands have
     is_traceable: bool = True  # it is written in the core operations, and so takes stand-ins
-    keeps_shape: bool = False  # it is not pure, but its result has the shape of its argument
     on_axes: Callable[..., Value] | None = None  # its own rule for an axis subscript
     scalar: Any = None  # the Scalar, if it works item by item
     slopes: Any = None  # how gradients pass through it, if it is not traceable
     arity: int = -1
+    # For the shape analysis, where it cannot follow the code itself:
+    shaped_like: Callable[..., Value] | None = None  # plain code whose result has the same shape
+    rank: int | None = None  # of its result, if that is always the same
 
     def __post_init__(self) -> None:
         if self.arity < 0:

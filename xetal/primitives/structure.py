@@ -124,7 +124,7 @@ def reshape(extents: Value, x: Value) -> Value:
     return as_value((items if size == items.size else items.ravel()[:size]).reshape(shape))
 
 
-@builtin("r_equireShape", "Int -> a -> a")
+@builtin("r_equireShape", "Int -> a -> a", shaped_like=reshape)
 def require_shape(extents: Value, x: Value) -> Value:
     """x, if it has the shape on the left; otherwise an error.
 

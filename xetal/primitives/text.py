@@ -17,7 +17,7 @@ _WORD = "[\\S\x1c-\x1f]+"  # Python alone counts those four controls as white sp
 NUMBER = r"(?ai)[-+]?(inf|infinity|nan|([0-9]++\.?[0-9]*+|\.[0-9]+)(e[-+]?[0-9]+)?)"
 
 
-@builtin("f_ormat", "a -> Char", is_traceable=False)
+@builtin("f_ormat", "a -> Char", is_traceable=False, rank=1)
 def format_value(x: Value) -> Array:
     """The text that x prints as.
 
@@ -45,7 +45,7 @@ def display(x: Value) -> Array:
     return from_text("".join(line.ljust(shape[1]) for line in lines)).reshape(shape)
 
 
-@builtin("n_umbers", "Char -> Float", is_traceable=False)
+@builtin("n_umbers", "Char -> Float", is_traceable=False, rank=1)
 def numbers(characters: Value) -> Array:
     """The numbers in a text, which white space separates.
 
@@ -72,7 +72,7 @@ def _converted(text: str) -> Array:
     return np.concatenate([np.array(stretch[0].split(), FLOAT) for stretch in stretches])
 
 
-@builtin("p_rint!", "Any a => a -> a", is_pure=False, keeps_shape=True)
+@builtin("p_rint!", "Any a => a -> a", is_pure=False, shaped_like=lambda x: x)
 def print_value(x: Value) -> Value:
     """Print x, and give it back.
 

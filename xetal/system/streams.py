@@ -20,7 +20,7 @@ def next_line() -> str | None:
     return line and line.rstrip("\r\n")
 
 
-@system("[]N_GET", "Char -> Char")
+@system("[]N_GET", "Char -> Char", rank=1)
 def get_file(path: Value) -> Array:
     """The text of a file.
 

@@ -48,6 +48,9 @@ class Blank(StandIn):
         self.tracer, self.shape, self.dtype = tracer, shape, dtype
         self.ints = ints  # its items, with holes, if any are known
 
+    def __len__(self) -> int:
+        return self.shape[0] if self.shape[0] <= LONGEST else refuse()
+
     def __iter__(self) -> Iterator[Value]:
         self.tracer.spend(len(self))
         return iter([self[0]] * len(self)) if self.ints is None else super().__iter__()
@@ -63,11 +66,7 @@ class Shaper(Tracer):
 
     def blank(self, shape: Shape, dtype: Any, ints: Array = None) -> Array:
         self.spend(1)
-        if 0 in shape:
-            return np.empty(shape, dtype)
-        if shape and max(shape) > LONGEST:
-            raise UnknowableError
-        return Blank(self, shape, dtype, ints)
+        return np.empty(shape, dtype) if 0 in shape else Blank(self, shape, dtype, ints)
 
     def _moved(self, shape: Shape, parts: Sequence[Array], move: Callable[..., Value]) -> Array:
         """A stand-in whose items are those of the parts, as `move` arranges them."""
