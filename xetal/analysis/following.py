@@ -64,14 +64,14 @@ class Follower:
                 raise
             self._doubt(procedure)
 
-    def spend(self, steps: int) -> None:
+    def charge(self, steps: int) -> None:
         self._steps += steps
         if self._steps > self._limit:
             raise _ExhaustedError
 
     def _walk(self, body: list[Statement], values: dict[Variable, Value]) -> Value:
         for at, (kind, subject, inputs, results, node, _) in enumerate(body):
-            self.spend(1)
+            self.charge(1)
             given = [values[each] if type(each) is Variable else each for each in inputs]
             value: Value = given[0] if given else None
             match kind:

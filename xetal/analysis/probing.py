@@ -57,7 +57,7 @@ class Walker(Protocol):
 
     def apply(self, f: Value, arguments: list[Value]) -> Value: ...
 
-    def spend(self, steps: int) -> None: ...
+    def charge(self, steps: int) -> None: ...
 
 
 class _TooLargeError(UnknowableError):
@@ -173,15 +173,15 @@ class Trial(Shaper):
         host().run, host().fast = self._usual
 
     def outcome(self) -> Value:
-        self.spend(1)
+        self.charge(1)
         result = self._taken_out(self._f.call(*map_parts(self._argument, self._arguments)))
         return without_items(result) if self.has_guessed_items else result
 
-    def spend(self, steps: int) -> None:
+    def charge(self, steps: int) -> None:
         self._steps += steps
         if self._steps > _TRIAL_STEPS:
             raise UnknowableError
-        self._walker.spend(steps)
+        self._walker.charge(steps)
 
     def before_making(self, shape: Shape) -> None:
         if prod(shape) > SMALL:
@@ -189,7 +189,7 @@ class Trial(Shaper):
                 raise _TooLargeError
             if max(shape) > LONGEST:
                 raise UnknowableError
-            self.spend(max(shape) // 4096)
+            self.charge(max(shape) // 4096)
 
     # Guesses
 
@@ -219,7 +219,7 @@ class Trial(Shaper):
     def concrete(self, x: Blank) -> Value:
         if x.dtype == OBJECT:
             raise UnknowableError
-        self.spend(x.size // 128)
+        self.charge(x.size // 128)
         if x.ints is not None and HOLE not in x.ints:
             return as_value(x.ints)
         self.has_guessed_items = True
@@ -250,7 +250,7 @@ class Trial(Shaper):
 
     def _counted(self, call: Callable[..., Value]) -> Callable[..., Value]:
         def counted(*arguments: Value) -> Value:
-            self.spend(1)
+            self.charge(1)
             return call(*arguments)
 
         return counted
@@ -290,7 +290,7 @@ class Trial(Shaper):
             return value
         if type(value) is not Blank:  # a gradient's, which will now take every slope to be 0
             self.has_guessed_items = True
-            self.spend(prod(value.shape) // 4096)
+            self.charge(prod(value.shape) // 4096)
         elif value.ints is not None:
             return of_ints(value.shape, value.ints.ravel().tolist())
         return Unseen(tuple([it if it <= LONGEST else None for it in value.shape]), value.dtype)
@@ -307,7 +307,7 @@ class Trial(Shaper):
     # In place of the evaluator and of `fast/`
 
     def run(self, procedure: Procedure, arguments: list[Value]) -> Value:
-        self.spend(1)
+        self.charge(1)
         if self.has_guessed_rank:
             raise UnknowableError
         given = self._taken_out(tuple(arguments[: procedure.arity]))

@@ -52,7 +52,7 @@ class Blank(StandIn):
         return self.shape[0] if self.shape[0] <= LONGEST else refuse()
 
     def __iter__(self) -> Iterator[Value]:
-        self.tracer.spend(len(self))
+        self.tracer.charge(len(self))
         return iter([self[0]] * len(self)) if self.ints is None else super().__iter__()
 
     content = flat = property(refuse)  # what is in its boxes
@@ -61,11 +61,11 @@ class Blank(StandIn):
 class Shaper(Tracer):
     """The rules. A subclass bounds the work, and answers when a built-in asks for items."""
 
-    def spend(self, steps: int) -> None:
+    def charge(self, steps: int) -> None:
         raise NotImplementedError
 
     def blank(self, shape: Shape, dtype: Any, ints: Array = None) -> Array:
-        self.spend(1)
+        self.charge(1)
         return np.empty(shape, dtype) if 0 in shape else Blank(self, shape, dtype, ints)
 
     def _moved(self, shape: Shape, parts: Sequence[Array], move: Callable[..., Value]) -> Array:
