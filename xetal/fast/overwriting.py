@@ -4,19 +4,23 @@ import numpy as np
 from numpy import ndarray
 
 from xetal.evaluator.support import internal
+from xetal.primitives.axes import Axes, along, one_axis
 from xetal.primitives.structure import amend, amendment
 from xetal.runtime.host import Cell, host
 from xetal.runtime.leaves import map_leaves
-from xetal.runtime.values import BOOL, CHAR, FLOAT, INT, Array, Value
+from xetal.runtime.values import BOOL, CHAR, FLOAT, INT, OBJECT, Array, Value
 
 
-def _overwrite(x: Value, change: tuple[Value, Value]) -> Array:
-    """`a_mend` of an array that nothing else can see."""
+def _overwrite(x: Value, change: tuple[Value, Value], axes: Axes | None) -> Array:
+    """`a_mend`, with a subscript or none, of an array that nothing else can see."""
     position, new = change
+    if axes:
+        return along(one_axis(axes, x), lambda moved: _overwrite(moved, change, None), x)
     if type(x) is not ndarray:
         return amend(x, change)
-    if type(position) is int and x.ndim == 1 and 0 < position <= len(x):
-        if x.dtype is _DTYPES.get(type(new)):
+    if type(position) is int and 0 < position <= len(x):  # one cell, as a loop changes them
+        is_item = x.ndim == 1 and x.dtype is _DTYPES.get(type(new))
+        if is_item or (type(new) is ndarray and (new.shape, new.dtype) == (x.shape[1:], x.dtype)):
             x[position - 1] = new
             return x
     indices, cells = amendment(x, change)
@@ -26,9 +30,10 @@ def _overwrite(x: Value, change: tuple[Value, Value]) -> Array:
     return x
 
 
-def _amend_cell(cell: Cell, change: tuple[Value, Value]) -> None:
+def _amend_cell(cell: Cell, change: tuple[Value, Value], axes: Axes | None) -> None:
+    x = cell.value
     is_free = cell.is_private and cell.journal is host().journal  # a failed input needs the old one
-    cell.assign((_overwrite if is_free else amend)(cell.value, change))
+    cell.assign(_overwrite(x if is_free or type(x) is not ndarray else x.copy(), change, axes))
     cell.is_private = True
 
 
@@ -39,15 +44,18 @@ def _share(cell: Cell) -> None:
 def _detach(result: Value, *owners: Value) -> Value:
     """The result of a statement that read owned arrays, with a copy of any view of them."""
 
-    def shares(leaf: Array, owner: Value) -> bool:
-        if type(owner) is tuple:
-            return any(shares(leaf, part) for part in owner)
-        return type(owner) is ndarray and np.may_share_memory(leaf, owner)
-
     def detached(leaf: Value) -> Value:
-        return leaf.copy() if type(leaf) is ndarray and shares(leaf, owners) else leaf
+        return leaf.copy() if type(leaf) is ndarray and _overlaps(leaf, owners) else leaf
 
+    if type(result) is ndarray and result.dtype != OBJECT:
+        return detached(result)
     return map_leaves(detached, result, lazy=False)  # no lazy argument sees an owned array
+
+
+def _overlaps(array: Array, owner: Value) -> bool:
+    if type(owner) is tuple:
+        return any([_overlaps(array, part) for part in owner])
+    return type(owner) is ndarray and np.may_share_memory(array, owner)
 
 
 _DTYPES = {int: INT, float: FLOAT, bool: BOOL, np.uint32: CHAR}

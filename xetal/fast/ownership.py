@@ -137,13 +137,13 @@ class _Block:
     def _amend(self, statement: Statement, owned: Claim) -> None:
         (array, change), (result,) = statement.inputs, statement.results
         cell = self.lent.get(array) if self._is_alone(array, statement) else None
-        store = self._body[self._index + 1]
+        axes, store = next(iter(statement.subject.given), None), self._body[self._index + 1]
         if cell and store.kind == "store" and store.inputs[0] is cell and store.inputs[1] is result:
             del self.lent[array]
             self._share_lent()
             self._written.append(
                 statement._replace(
-                    subject=overwriting.AMEND_CELL, inputs=(cell, change), results=()
+                    subject=overwriting.AMEND_CELL, inputs=(cell, change, axes), results=()
                 )
             )
             self._borrow(cell, result)
@@ -151,9 +151,10 @@ class _Block:
             return
         if owned:
             self._version.writes.add(owned)
-        self._written.append(
-            statement._replace(subject=overwriting.OVERWRITE) if owned else statement
-        )
+            statement = statement._replace(
+                subject=overwriting.OVERWRITE, inputs=(array, change, axes)
+            )
+        self._written.append(statement)
         self._owned[result] = FRESH
 
     def _call(self, statement: Statement, moved: tuple[Claim, ...]) -> None:

@@ -9,8 +9,7 @@ from xetal.evaluator.ir import Procedure, Statement, all_statements
 from xetal.fast.constants import with_constants
 from xetal.fast.freeing import freeing
 from xetal.fast.fusing import fusing
-from xetal.primitives.record import is_builtin
-from xetal.primitives.structure import amend
+from xetal.primitives.structure import amend, amend_on
 from xetal.runtime.functions import Function, spreader
 from xetal.runtime.traced import tracers
 from xetal.runtime.values import Value
@@ -86,7 +85,7 @@ class Plan:
 
 
 def is_amend(statement: Statement) -> bool:
-    return statement.kind == "builtin" and is_builtin(statement.subject, amend)
+    return statement.kind == "builtin" and statement.subject.call in (amend, amend_on)
 
 
 def plan_of(procedure: Procedure) -> Plan:

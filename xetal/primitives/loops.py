@@ -69,5 +69,5 @@ def _cells(argument: Array, frame: Shape) -> Iterable[Value]:
 
 def note_unbatched(name: str, times: int, reason: str) -> None:
     """Keep for `)time` why an operator called its operand item by item."""
-    if times >= MANY:
+    if times >= MANY and not (tracers() and tracers()[-1].is_batching):
         host().slow_operands.setdefault(name, reason)

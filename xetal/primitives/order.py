@@ -33,7 +33,6 @@ def keys_of(cells: Array) -> Array:
     """A vector that compares as the cells do. For boxes, it only keeps which are equal."""
     if not cells.size:
         return np.zeros(len(cells), INT)
-    cells = cells if cells.ndim == 1 else concrete(cells)
     if cells.dtype == OBJECT:
         cells = np.fromiter(_first_equals(cells), INT, cells.size).reshape(cells.shape)
     if cells.ndim == 1:
@@ -61,6 +60,16 @@ def _first_equals(boxes: Array) -> Iterator[int]:
         yield first
 
 
+def _order(cells: Array) -> Array:
+    """The indices that sort the cells, with ties in their first order."""
+    if not (cells.ndim > 1 and cells.size and tracer_of([cells])):
+        return core.grade(keys_of(cells))
+    order = np.arange(len(cells), dtype=INT)
+    for column in cells.reshape((len(cells), cells.size // len(cells))).T[::-1]:
+        order = core.gather(order, core.grade(core.gather(column, order)))
+    return order
+
+
 @shortcut()
 def first_places(wanted: Array, keys: Array) -> Array:
     """The index of the first key equal to each wanted one, or else the number of keys."""
@@ -77,7 +86,7 @@ def _find(cells: Array, wanted: Array) -> Array:
     if not cells.size or not wanted.size:  # with no items to tell them apart, cells are equal
         return np.zeros(len(wanted), INT)
     if cells.ndim > 1 or cells.dtype == OBJECT:
-        keys = keys_of(core.join([cells, wanted]))
+        keys = keys_of(concrete(core.join([cells, wanted])))
         return first_places(keys[len(cells) :], keys[: len(cells)])
     if tracer_of([cells]):  # the least index among those that are equal
         is_equal = itemwise(equal, (cells.reshape((len(cells), 1)), wanted))
@@ -143,7 +152,7 @@ def sort(x: Value) -> Array:
     1 2 3
     """
     cells = as_cells(x)
-    return core.sort(cells) if cells.ndim == 1 else core.gather(cells, core.grade(keys_of(cells)))
+    return core.sort(cells) if cells.ndim == 1 else core.gather(cells, _order(cells))
 
 
 @builtin("g_rade", "Ord a => a -> Int")
@@ -153,7 +162,7 @@ def grade(x: Value) -> Array:
     >> g_rade 30 10 20
     2 3 1
     """
-    return core.grade(keys_of(as_cells(x))) + 1
+    return _order(as_cells(x)) + 1
 
 
 @builtin("w_here", "Truthy a => a -> Int")

@@ -11,7 +11,6 @@ from xetal.primitives.folds import fold, identities, reduce
 from xetal.primitives.mapping import gathered
 from xetal.primitives.record import builtin, scalar_of
 from xetal.primitives.scalar import wants_exact
-from xetal.runtime.traced import tracers
 from xetal.runtime.values import (
     Array,
     Value,
@@ -61,7 +60,7 @@ def _paired(g: Value, f: Value, rows: Array, columns: Array) -> Any:
     (height, length), width = rows.shape, columns.shape[1]
 
     def one(row: Array, column: Array) -> Value:
-        pairs = loops.at_once("i_nner", g, [row, column], (length,)) if tracers() else ()
+        pairs = loops.at_once("i_nner", g, [row, column], (length,))
         if len(pairs) == length:
             return reduce(None, f, pairs)
         pair, combine = loops.caller(g, 2, length), loops.caller(f, 2, length)

@@ -266,5 +266,5 @@ def amendment(cells: Array, change: tuple[Value, Value]) -> tuple[Array, Array]:
 
 
 @BUILTINS.on_axes("a_mend")
-def _amend_on(axes: Axes, x: Value, change: tuple[Value, Value]) -> Value:
+def amend_on(axes: Axes, x: Value, change: tuple[Value, Value]) -> Value:
     return along(one_axis(axes, x), lambda moved: amend(moved, change), x)
