@@ -1,6 +1,6 @@
 """Times each program here beside its hand-written NumPy twin, as whole processes, in turns.
 
-Prints the table in docs/performance.md, and exits with 1 if a figure misses targets.toml.
+Prints a table of docs/performance.md, and exits with 1 if a figure misses its targets.toml.
 """
 
 import argparse
@@ -44,15 +44,19 @@ def compare(ours, twin, runs, same_output=True):
 
 
 def main():
-    targets = tomllib.loads((FOLDER / "targets.toml").read_text())
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", default=list(targets["time"]))
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--folder", choices=["everyday", "gradients"], default=".")
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--klong", action="store_true", help="time the .kg programs instead")
+    parser.add_argument("--autograd", action="store_true", help="time the autograd package instead")
     options = parser.parse_args()
     compileall.compile_dir(Path(xetal.__file__).parent, quiet=1)  # as an install does
     if options.klong:
         return compare_klong(options.runs)
+    if options.autograd:
+        return compare_autograd(options.runs)
+    targets = tomllib.loads((FOLDER / options.folder / "targets.toml").read_text())
 
     print("| Benchmark | xetal (s) | NumPy (s) | Time ratio | Target | Memory ratio |")
     print("| --- | --- | --- | --- | --- | --- |")
@@ -62,19 +66,29 @@ def main():
         print(f"| {name} | {seconds:.2f} | {twin:.2f} | {ratio:.2f} | {target} | {memory:.2f} |")
         missed.extend([name] * (ratio > target or memory > targets["memory"]))
 
-    for name in options.names:
-        figures = compare([*XETAL, f"{name}.xtl"], [sys.executable, f"{name}.py"], options.runs)
+    for name in options.names or targets["time"]:
+        path = f"{options.folder}/{name}"
+        figures = compare([*XETAL, f"{path}.xtl"], [sys.executable, f"{path}.py"], options.runs)
         row(name, targets["time"][name], *figures)
         ratios.append(figures[2])
     print(f"| **geometric mean** | | | **{geometric_mean(ratios):.2f}** | {targets['mean']} | |")
     missed += ["the mean"] * (geometric_mean(ratios) > targets["mean"])
-    attention, numpy = (
-        [*XETAL, "../../examples/attention.xtl"],
-        [sys.executable, "-c", "import numpy"],
-    )
-    row("start-up", targets["start-up"], *compare(attention, numpy, 5 * options.runs, False))
+    if "start-up" in targets:
+        attention = [*XETAL, "../../examples/attention.xtl"]
+        numpy = [sys.executable, "-c", "import numpy"]
+        row("start-up", targets["start-up"], *compare(attention, numpy, 5 * options.runs, False))
     print(f"\nShort of target: {', '.join(missed) or 'none'}")
     return bool(missed)
+
+
+def compare_autograd(runs):
+    print("| Benchmark | autograd (s) | NumPy (s) | Time ratio | Memory ratio |")
+    print("| --- | --- | --- | --- | --- |")
+    for name in ("mlp", "tiny", "embedding"):
+        autograd = [sys.executable, "gradients/with_autograd.py", name]
+        figures = compare(autograd, [sys.executable, f"gradients/{name}.py"], runs)
+        print(f"| {name} | {' | '.join(f'{figure:.2f}' for figure in figures)} |")
+    return 0
 
 
 def compare_klong(runs):
