@@ -32,7 +32,7 @@ from xetal.syntax.tree import Bind, Name, Node
 Exports = Mapping[str, Symbol | Builtin]
 
 # An export's prefix, or a macro other than `u_se<`. Most programs have neither.
-_SIGN_OF_EXPORTS = re.compile(r"[lm]:|[ˡᵐ]|(?<=[\w\u0332])(?<!u[_\u0332]se)<")
+_SIGN_OF_EXPORTS = r"(?<![a-z])[lm]:|[ˡᵐ]|(?<=[\w\u0332])(?<!u[_\u0332]se)<"
 
 
 class Loader:
@@ -139,7 +139,7 @@ class Loader:
 
 def kind_of(source: Source) -> FileKind:
     """What a file named on the command line is."""
-    if not _SIGN_OF_EXPORTS.search(source.text):
+    if not re.search(_SIGN_OF_EXPORTS, source.text):
         return "program"
     tokens = scan(source)
     kind = kind_from(source, tokens)

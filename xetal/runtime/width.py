@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 # Lines are measured again in each frame around them, so common characters are counted in bulk.
-_UNCOMMON = re.compile("[^\x00-\x7f┌┐└┘─│→↓⊖⌽∊]")
+_UNCOMMON = "[^\x00-\x7f┌┐└┘─│→↓⊖⌽∊]"
 
 
 def width(text: str) -> int:
@@ -12,7 +12,7 @@ def width(text: str) -> int:
     return (
         len(text)
         if text.isascii()
-        else len(text) + sum(_columns(each) - 1 for each in _UNCOMMON.findall(text))
+        else len(text) + sum(_columns(each) - 1 for each in re.findall(_UNCOMMON, text))
     )
 
 
