@@ -90,7 +90,7 @@ class _Body:
     def write(self, parameters: list[Parameter], node: Node, body: list[Node]) -> None:
         captures = captures_of(node, self._lowering.captures)
         for symbol in [*(parameter.symbol for parameter in parameters), *captures]:
-            self._locals[symbol] = Variable(self._dtype(symbol.type), symbol.name)
+            self._locals[symbol] = Variable(self._dtype(symbol.type), _name_of(symbol))
         self._procedure.parameters = list(self._locals.values())
         for parameter in parameters:
             argument = self._locals[parameter.symbol]
@@ -269,6 +269,11 @@ class _Body:
     def _delay(self, waits: Input, node: Node) -> Variable:
         procedure = self._lowering.expression("argument", node, self._floats)
         return self._compute("delay", procedure, [waits, *self._captured(node)], node)
+
+
+def _name_of(symbol: Symbol) -> str:
+    """The hidden parameter of a pattern or a train has no name that a program could write."""
+    return "" if " " in symbol.name else symbol.name
 
 
 def _arity(node: Node) -> int:

@@ -20,7 +20,6 @@ from xetal.fast.purity import closures_in, only_reads
 from xetal.primitives import loops
 from xetal.runtime.functions import Function, closure
 from xetal.runtime.values import Value
-from xetal.syntax.tree import Name
 
 
 class Version:
@@ -95,7 +94,7 @@ class _Block:
             branch = _Block(self._version, statement.subject, dict(self._owned))
             branch.lent, branch.holds = dict(self.lent), dict(self.holds)
             self._written.append(statement._replace(subject=branch.rewritten()))
-        elif kind == "load" and isinstance(statement.node, Name) and not statement.node.early:
+        elif plans.reads_a_variable(statement):
             self._borrow(statement.inputs[0], results[0])
         elif kind in ("pack", "unpack", "closure"):
             self.holds |= dict.fromkeys(results, self._seen_by(statement))

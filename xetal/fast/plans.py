@@ -13,6 +13,7 @@ from xetal.primitives.structure import amend, amend_on
 from xetal.runtime.functions import Function, spreader
 from xetal.runtime.traced import tracers
 from xetal.runtime.values import Value
+from xetal.syntax.tree import Name
 
 HOT = 60  # calls, after which generating Python pays
 MAX_ARGUMENTS = 24  # Python makes calls with many more through C, where recursion must not go
@@ -43,7 +44,7 @@ class Plan:
 
     @cached_property
     def optimised(self) -> Procedure:
-        if self.amends or any(each.kind == "load" for each in all_statements(self.fused.body)):
+        if self.amends or any(map(reads_a_variable, all_statements(self.fused.body))):
             from xetal.fast.ownership import owning
 
             return freeing(owning(self))
@@ -86,6 +87,17 @@ class Plan:
 
 def is_amend(statement: Statement) -> bool:
     return statement.kind == "builtin" and statement.subject.call in (amend, amend_on)
+
+
+def reads_a_variable(statement: Statement) -> bool:
+    """Whether it loads a `!` variable, which is sure to have a value."""
+    node = statement.node
+    return (
+        statement.kind == "load"
+        and isinstance(node, Name)
+        and node.meaning.is_mutable
+        and not node.early
+    )
 
 
 def plan_of(procedure: Procedure) -> Plan:

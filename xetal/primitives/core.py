@@ -73,8 +73,8 @@ def join(parts: Sequence[Array], axis: int = 0) -> Array:
 
 def gather(x: Array, indices: Value) -> Value:
     """The cells of x at one index, or at each of an array of them."""
-    if tracer := tracer_of((x, indices)):
-        return tracer.gather(x, indices)
+    if isinstance(x, Traced) or isinstance(indices, Traced):
+        return tracer_of((x, indices)).gather(x, indices)
     if not shape_of(indices):
         return as_value(x[int(indices)])
     indices = indices.astype(np.intp, copy=False)

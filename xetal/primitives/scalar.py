@@ -55,6 +55,8 @@ class Scalar:
         return itemwise(self, (x,), size < EXACT_BELOW or host().exact)
 
     def dyadic(self, x: Value, y: Value) -> Value:
+        if type(x) is ndarray and type(y) in _KINDS and x.size:  # the commonest case
+            return self.on_arrays((x, y), not self.exact or wants_exact(x.size))
         shape, other = shape_of(x), shape_of(y)
         if shape != other:
             shape = paired_shape(self.name, x, y) if shape and other else shape or other
@@ -82,7 +84,7 @@ class Scalar:
         may_overflow = may_overflow and self.growth(*map(magnitude, arguments)) > MAX_INT
         if may_overflow or self.doubtful:
             self._check(arguments, may_overflow)
-        if kind in ("b", "i") and self.result is not BOOL:
+        if (kind == "b" or type(first) is int) and self.result is not BOOL:
             # NumPy adds Bools as "or", and adds an int to them in the platform's integer.
             arguments = [np.asarray(first, INT), *arguments[1:]]
         if exact and self.exact:
@@ -149,7 +151,9 @@ def magnitude(ints: Value) -> int:
     """A number that no item exceeds in size. There must be an item."""
     if type(ints) is not ndarray:
         return abs(int(ints))
-    if ints.size < 2048:  # argmax starts up several times faster than max
+    if ints.size <= 8:  # NumPy takes longer to start than Python to finish
+        return int(max(map(abs, ints.ravel().tolist())))
+    if ints.size < 2048:  # and argmax starts up several times faster than max
         return int(max(ints.item(ints.argmax()), -ints.item(ints.argmin())))
     if ints.dtype == BOOL:
         return 1

@@ -19,6 +19,7 @@ from xetal.runtime.errors import XetalError
 from xetal.runtime.values import (
     BOOL,
     INT,
+    MAX_ITEMS,
     OBJECT,
     Array,
     Value,
@@ -211,6 +212,10 @@ def catenate(x: Value, y: Value) -> Array:
     0 0
     7 8
     """
+    if len(shape_of(x)) < 2 and len(shape_of(y)) < 2:  # the commonest case, with nothing to match
+        x, y = as_cells(x), as_cells(y)
+        if x.size and y.size and x.size + y.size <= MAX_ITEMS:
+            return core.join((x, y))
     return _join(as_array(x), as_array(y), 0)
 
 
