@@ -146,3 +146,34 @@ def test_what_should_be_batched_is(call, batches):
 )
 def test_a_batch_leaves_nothing_in_a_lazy_argument(program):
     assert not agreed(f"v := r_ange 80; {program}")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "'{ w -> '+ r_/ '{ n -> STEPS } e_ach v } g:g_rad 1.0",
+        "'{ n -> '{ w -> '+ r_/ '{ _r + { STEPS + _r } 0 } e_ach 1 2 } g:g_rad 1.0 } e_ach v",
+    ],
+)
+def test_a_batch_does_not_write_over_what_a_gradient_needs(program, batches):
+    steps = "t := 2 * n; u := t * w; s := t + 1; u + s"
+    start = '"g:" u_se< "Grad"; v := f_loat r_ange 80'
+    assert not agreed(f"{start}; {program.replace('STEPS', steps)}")
+    assert batches.total()
+
+
+def test_gradients_through_generated_operands(eager, batches, writers):
+    """A batch adds the slopes of its items in another order, so the last digits may differ."""
+    moved = 0
+    for writer in writers(60):
+        writer.extremes = 0
+        program = writer.gradient(3, depth=1)
+        (text, *error), (expected, *plain_error) = (
+            behaviour(program, plain=it) for it in (False, True)
+        )
+        assert error == plain_error, program
+        if error == [None]:
+            slopes, wanted = (it.splitlines()[-2].split()[1:] for it in (text, expected))
+            assert [*map(float, slopes)] == pytest.approx([*map(float, wanted)]), program
+            moved += any(map(float, wanted))
+    assert moved >= 10 and batches.total() >= 10

@@ -29,6 +29,7 @@ EXTREME = {
 }
 PRELUDE = """"nn:" u_se< "NN"
 "a:" u_se< "Arrays"
+"g:" u_se< "Grad"
 u:t_wice := { f_ x -> f_ f_ x }
 u:w_hen := { c ~yes ~no -> c ? yes; no }
 u:l_ater := { ~x -> n := 0; { @ -> x } }
@@ -300,6 +301,17 @@ class Writer:
 
         call = self.operator(self.kind(), frame, self.shape([0, 0, 1, 2]), names, depth, argument)
         return self.finished([*lines, call])
+
+    def gradient(self, count, depth=2):
+        """The slope of an operator's total, with respect to a name that its operand may use."""
+        names = {"w": (FLOAT, self.shape())}
+
+        def argument(*given):
+            return f"({self.leaf(*given, names) if self.seldom(0.3) else self.data(*given)})"
+
+        call = self.operator(FLOAT, (count,), self.shape([0, 0, 1]), names, depth, argument)
+        total = f"'{{ w -> '+ r_/ r_avel {call} }}"
+        return self.finished([f"r_avel {total} g:g_rad {self.data(*names['w'])}"])
 
     def chain(self, count, depth=3):
         """A function of large arrays, called directly and then often."""

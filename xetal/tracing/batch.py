@@ -235,7 +235,8 @@ class Batch(Tracer):
         return result
 
     def spend(self, x: Batched) -> None:
-        self._spent = x.data if x.is_fresh and x.frame is self.frame else None
+        is_alone = len(tracers()) == 1  # a tape keeps the arguments of earlier steps
+        self._spent = x.data if is_alone and x.is_fresh and x.frame is self.frame else None
 
     def _growth(self, function: Scalar, arguments: Sequence[Value]) -> int:
         """Bounds pass from step to step, so Ints are measured only if they might overflow."""
