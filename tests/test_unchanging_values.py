@@ -266,6 +266,15 @@ def test_no_input_changes_an_earlier_name_and_a_failed_one_changes_nothing(name,
             np.testing.assert_equal(array, copy)
 
 
+@pytest.mark.parametrize("keeper", KEEPERS, ids=lambda keeper: keeper[0])
+def test_every_way_of_keeping_an_array_that_is_about_to_be_amended(keeper):
+    kept, read = keeper[0].replace("$", "v!"), keeper[1].replace("$", "k")
+    source = f"v! := 1 2 3; v! := v! a_mend (1, 4); k := {kept}; v! := v! a_mend (2, 5); {read}"
+    for program in (source, f"{{ @ -> {source} }} @"):
+        expected = session_with("u:c_opying").eval(program.replace("a_mend", "u:c_opying"))
+        np.testing.assert_equal(session_with("a_mend").eval(program), expected, program)
+
+
 def test_keeping_an_amended_array_does_not_evaluate_a_lazy_argument_twice():
     output = io.StringIO()
     source = """u:f_ := { v ~x -> w := v a_mend (1, 0); f := e_nclose '{ @ -> x + f_irst w }

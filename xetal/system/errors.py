@@ -168,7 +168,8 @@ def ensure(body: Value, cleanup: Value) -> Value:
     return value
 
 
-@system("[]R_ECOVER", "Any a => a -> Outcome a", is_pure=True, is_traceable=True)
+# Not marked pure: an outcome keeps its value where `map_leaves` cannot find a view of an array.
+@system("[]R_ECOVER", "Any a => a -> Outcome a", is_traceable=True)
 def recover(value: Value) -> Outcome:
     """A handler's answer: the trap has this value.
 
