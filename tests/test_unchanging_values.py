@@ -152,6 +152,18 @@ PROGRAMS = {
         s_tep := { v! := v! a_mend (1, _r); t := u:s_um w!; w! := read(keep(v!)); t m_od 99 }
         n := TIMES 's_tep p_ower 0
         (v!, w!, n)""",
+    "an operand that gives a function which keeps the array": """
+        k! := keep(NEW)
+        s_tep := { v -> w := v a_mend (1, 0)
+          _ := 1 '{ a -> n := a; { b -> k! := keep(w); b } } t_able 2; w a_mend (2, 0) }
+        y := s_tep NEW
+        (y, read(k!))""",
+    "an operand that gives a function which changes a variable": """
+        v! := NEW
+        b_ump := { v! := v! a_mend (2, 0); _r }
+        s_tep := { @ -> v! := v! a_mend (1, 0); k := keep(v!)
+          _ := (e_nclose 'b_ump) 'd_isclose t_able 1; 0 + read(k) }
+        s_tep @""",
     "a parameter that changes": """
         x := NEW
         s_et := { v! -> n := TIMES '{ v! := v! a_mend (1, _r); _r + 1 } p_ower 0; v! }

@@ -1,6 +1,6 @@
 """Which statements surely do nothing with their inputs but read them."""
 
-from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
+from xetal.evaluator.ir import Input, Procedure, Statement, Variable, all_statements
 from xetal.fast import plans
 from xetal.runtime.functions import Function
 
@@ -18,18 +18,19 @@ def only_reads(statement: Statement, closures: dict[Variable, Procedure]) -> boo
     if statement.kind != "builtin":
         return False
     record = statement.subject.builtin
-    for operand in statement.inputs[: record.operands if record else 0]:
-        if type(operand) is Variable:
-            if not (operand in closures and _is_pure(closures[operand])):
-                return False
-        elif not (
-            type(operand) is Function
-            and operand.builtin
-            and operand.builtin.is_pure
-            and not operand.builtin.operands
-        ):
-            return False
-    return bool(record and record.is_pure)
+    if not (record and record.is_pure):
+        return False
+    operands = zip(statement.inputs, record.operand_arities, strict=False)
+    return all([_is_pure_operand(operand, arity, closures) for operand, arity in operands])
+
+
+def _is_pure_operand(operand: Input, arity: int, closures: dict[Variable, Procedure]) -> bool:
+    """One that takes fewer arguments than it gets gives a function, which could do anything."""
+    if type(operand) is Variable:
+        procedure = closures.get(operand)
+        return bool(procedure and procedure.arity >= arity and _is_pure(procedure))
+    record = type(operand) is Function and operand.needs >= arity and operand.builtin
+    return bool(record and record.is_pure and not record.operands)
 
 
 def _is_pure(procedure: Procedure) -> bool:

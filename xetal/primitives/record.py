@@ -44,7 +44,12 @@ class Builtin:
     @property
     def operands(self) -> int:
         """How many of its first arguments are functions."""
-        return len(re.findall(r"\([^()]*->[^()]*\)", self.signature))
+        return len(self.operand_arities)
+
+    @property
+    def operand_arities(self) -> list[int]:
+        """How many arguments it gives to each of those."""
+        return [each.count("->") for each in re.findall(r"\([^()]*->[^()]*\)", self.signature)]
 
     def function(self, dtype: Any = None, folder: Any = None) -> Function:
         """The value for one use of the name."""
