@@ -72,7 +72,8 @@ class Blocks:
         start = sum(part.start * prod(self._frame[at + 1 :]) for at, part in enumerate(cut))
         items = range(start, start + prod(shape))
         self._budgets.append(allowed := Budget(self._width, bool(tracers())))
-        with Batch(allowed) as batch:
+        places = [whole[items.start : items.stop] for whole in self._wholes]
+        with Batch(allowed, [it.reshape(shape + it.shape[1:]) for it in places]) as batch:
             cells = [_part(each, cut) for each in self._arguments]
             result = batch.map(self._call, cells, shape, self._faithful)
         parts = list(result) if type(result) is tuple else [result]
@@ -88,17 +89,13 @@ class Blocks:
         if len(items) == total or tracers():
             return parts
         if not self._wholes:
-            self._wholes = [
-                np.empty(checked_shape((total, *it.shape[1:])), it.dtype) for it in parts
-            ]
-        if not all(
-            np.can_cast(part.dtype, whole.dtype)
-            for part, whole in zip(parts, self._wholes, strict=True)
-        ):
-            return parts  # Ints, in a result that began as Bools
+            shapes = [checked_shape((total, *part.shape[1:])) for part in parts]
+            self._wholes = list(map(np.empty, shapes, [part.dtype for part in parts]))
         places = [whole[items.start : items.stop] for whole in self._wholes]
         for place, part in zip(places, parts, strict=True):
-            place[...] = part
+            if not np.can_cast(part.dtype, place.dtype):  # Ints, in a result that began as Bools
+                return parts
+            place[...] = part  # which costs nothing if it is there already
         return places
 
     def _gathered(self) -> list[Array]:

@@ -56,6 +56,11 @@ class Budget:
 
         return give_up
 
+    @property
+    def is_inside_call(self) -> bool:
+        """Whether the operand has called something."""
+        return self._depth > 1
+
     def descend(self, batch: Batch, items: int) -> None:
         self._depth, self._held = self._depth + 1, self._held + items
         if self._depth > _MAX_DEPTH:

@@ -31,7 +31,7 @@ class Plan:
     def batched(self) -> Procedure:
         from xetal.fast.reusing import reusing
 
-        return reusing(self.unfused)
+        return reusing(self.unfused, self.unfused.body[-1].variables)
 
     @cached_property
     def unfused(self) -> Procedure:

@@ -1,47 +1,60 @@
-"""A pass for batches: a scalar built-in may write its result over an argument that dies there.
+"""A pass for batches: a scalar built-in writes its result where that costs least.
 
-A block then keeps to a few arrays, which stay in the cache.
+That is over an argument that dies there, or straight into the operator's result. A block then
+keeps to a few arrays, which stay in the cache.
 """
 
-from typing import Any
+from collections.abc import Sequence
 
 from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
 from xetal.primitives.record import scalar_of
 from xetal.runtime.functions import Function
-from xetal.runtime.traced import Traced
+from xetal.runtime.traced import tracer_of, tracers
 from xetal.runtime.values import Value
 
 
-def reusing(procedure: Procedure) -> Procedure:
-    """It must come after `freeing`."""
+def reusing(procedure: Procedure, results: Sequence[Variable]) -> Procedure:
+    """It must come after `freeing`. `results` are what the procedure gives in the end."""
     statements = list(all_statements(procedure.body))
     made = {result for each in statements if _is_scalar(each) for result in each.results}
     seen_elsewhere = {it for each in statements if not _is_scalar(each) for it in each.variables}
-    return procedure.with_body(_block(procedure.body, made - seen_elsewhere))
+    indices = {each: index for index, each in enumerate(results)}
+    return procedure.with_body(_block(procedure.body, made - seen_elsewhere, indices))
 
 
 def _is_scalar(statement: Statement) -> bool:
     return statement.kind == "builtin" and bool(scalar_of(statement.subject))
 
 
-def _block(body: list[Statement], private: set[Variable]) -> list[Statement]:
-    return [each._replace(subject=_subject(each, private)) for each in body]
+def _block(
+    body: list[Statement], private: set[Variable], results: dict[Variable, int]
+) -> list[Statement]:
+    def changed(statement: Statement) -> Statement:
+        if statement.kind == "if":
+            return statement._replace(subject=_block(statement.subject, private, results))
+        if not _is_scalar(statement):
+            return statement
+        dying = private.intersection(statement.frees)
+        spent = [
+            at
+            for at, each in enumerate(statement.inputs)
+            if type(each) is Variable and each in dying
+        ]
+        index = results.get(statement.results[0])
+        return statement._replace(subject=_reusing(statement.subject, spent[:1], index))
+
+    return list(map(changed, body))
 
 
-def _subject(statement: Statement, private: set[Variable]) -> Any:
-    if statement.kind == "if":
-        return _block(statement.subject, private)
-    dying = [each for each in statement.variables if each in private and each in statement.frees]
-    if not dying:
-        return statement.subject
-    position, call = (
-        [each is dying[0] for each in statement.inputs].index(True),
-        statement.subject.call,
-    )
+def _reusing(function: Function, spent: list[int], index: int | None) -> Function:
+    def call(*arguments: Value) -> Value:
+        batch, *others = tracers()
+        if not others and tracer_of(arguments):  # a tape might have kept the argument
+            for position in spent:
+                if batch.owns(arguments[position]):
+                    batch.spend(arguments[position])
+            if index is not None:
+                batch.deliver(index)
+        return function.call(*arguments)
 
-    def spending(*arguments: Value) -> Value:
-        if isinstance(spent := arguments[position], Traced):
-            spent.tracer.spend(spent)
-        return call(*arguments)
-
-    return Function(spending, len(statement.inputs))
+    return Function(call, function.needs) if spent or index is not None else function

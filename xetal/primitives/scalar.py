@@ -73,7 +73,8 @@ class Scalar:
     ) -> Array:
         """The result under NumPy's broadcasting.
 
-        `fits` says that no Int can overflow. `spare` is an argument that may be written over.
+        `fits` says that no Int can overflow. `spare` is an array of the result's shape that may be
+        written over.
         """
         first = arguments[0]
         kind = first.dtype.kind if type(first) is ndarray else _KINDS.get(type(first))
@@ -90,7 +91,9 @@ class Scalar:
         if exact and self.exact:
             return self.exact(*arguments)
         if spare is not None and type(self.bulk) is np.ufunc:
-            if spare.dtype != BOOL if self.result is None else spare.dtype == self.result:
+            if spare.dtype == (
+                self.result if self.result is not None else FLOAT if kind == "f" else INT
+            ):
                 return self.bulk(*arguments, spare)
         return self.bulk(*arguments)
 

@@ -51,7 +51,7 @@ class Frame:
     def __init__(self, shape: Shape, parent: Any, faithful: bool, picks: Array = None) -> None:
         self.shape, self.size, self.parent = shape, prod(shape), parent
         self.faithful = faithful  # Floats must have the bits that the loop would give them
-        self.picks = picks  # in a branch, the index of each item among the parent's
+        self.picks = picks  # in a branch, which of the parent's items it has
         self.inherited: dict[Batched, Array] = {}
 
     def inherit(self, data: Array) -> Array:
@@ -64,7 +64,7 @@ class Frame:
         if own != self.parent.shape:
             everywhere = np.broadcast_to(np.arange(len(rows)).reshape(own), self.parent.shape)
             picks = everywhere.ravel()[picks]
-        return core.gather(rows, picks)
+        return rows[picks] if picks.dtype == BOOL else core.gather(rows, picks)
 
 
 class Batched(StandIn):
@@ -82,11 +82,15 @@ class Batched(StandIn):
 
 
 class Batch(Tracer):
-    """`budget` is told of all the work before it is done, and may refuse it."""
+    """`budget` is told of all the work before it is done, and may refuse it.
+
+    The results may be written straight into `places`, if those are given.
+    """
 
     is_batching = True
 
-    def __init__(self, budget: Any) -> None:
+    def __init__(self, budget: Any, places: list[Array]) -> None:
+        self.places = dict(enumerate(places))
         self.frame, self.budget = Frame((), None, True), budget
         self._spent: Array = None  # an array that the next operation may write over
 
@@ -180,10 +184,13 @@ class Batch(Tracer):
         taking = np.count_nonzero(test)
         if taking in (0, outer.size):
             return if_true() if taking else if_false()
-        picks, results = [test.nonzero()[0], (~test).nonzero()[0]], []
+        picks, results = [], []
         try:
-            for some, run in zip(picks, (if_true, if_false), strict=True):
-                self.frame = Frame(some.shape, outer, outer.faithful, some)
+            for mask, size, run in (test, taking, if_true), (~test, outer.size - taking, if_false):
+                # NumPy picks nearly all of a vector quickest by a mask, and otherwise by indices.
+                by_mask = not self.level and (outer.size - size) * 64 < size
+                picks.append(mask if by_mask else mask.nonzero()[0])
+                self.frame = Frame((int(size),), outer, outer.faithful, picks[-1])
                 results.append(self._taken_out(run()))
         finally:
             self.frame = outer
@@ -216,17 +223,18 @@ class Batch(Tracer):
     # The core operations
 
     def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Batched:
+        spent, self._spent = self._spent, None
         shape: Shape = ()
         for each in arguments:
             if (other := shape_of(each)) and other != shape:
                 shape = np.broadcast_shapes(shape, other) if shape else other
         self._charge(prod(shape))
         datas = [self._aligned(each, len(shape)) for each in arguments]
-        exact, spent, self._spent = exact and self.frame.faithful, self._spent, None
+        exact = exact and self.frame.faithful
         if self.level and tracer_of(datas):
             return Batched(self, itemwise(function, datas, exact))
         bound = self._growth(function, arguments)
-        is_spare = any(spent is each for each in datas) and spent.shape == self.frame.shape + shape
+        is_spare = spent is not None and spent.shape == self.frame.shape + shape
         data = function.on_arrays(datas, exact, bound <= MAX_INT, spent if is_spare else None)
         result = Batched(self, data, min(bound, _UNKNOWN))
         result.is_fresh = len(arguments) > 1 or not np.may_share_memory(data, datas[0])
@@ -235,8 +243,13 @@ class Batch(Tracer):
         return result
 
     def spend(self, x: Batched) -> None:
-        is_alone = len(tracers()) == 1  # a tape keeps the arguments of earlier steps
-        self._spent = x.data if is_alone and x.is_fresh and x.frame is self.frame else None
+        """The next operation is the last to need x, and so may write over it."""
+        self._spent = x.data if x.is_fresh and x.frame is self.frame else None
+
+    def deliver(self, index: int) -> None:
+        """The next operation gives this one of its procedure's results."""
+        if not self.budget.is_inside_call and (place := self.places.pop(index, None)) is not None:
+            self._spent = place
 
     def _growth(self, function: Scalar, arguments: Sequence[Value]) -> int:
         """Bounds pass from step to step, so Ints are measured only if they might overflow."""

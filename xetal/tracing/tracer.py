@@ -39,9 +39,6 @@ class Tracer:
     def owns(self, value: Value) -> bool:
         return isinstance(value, Traced) and value.tracer is self
 
-    def spend(self, x: Any) -> None:
-        """The next operation is the last to need this stand-in."""
-
     def before_force(self) -> None:
         """A lazy argument from outside is about to be evaluated, and will keep its value."""
 
