@@ -85,6 +85,26 @@ def test_eval_lets_go_of_its_arguments(step):
     assert argument() is None
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x + unknown",
+        "x + u:u_nknown 1",
+        'x + "a"',
+        "0 s_elect x",
+        "'{ (_r < 200000) s_elect x } e_ach x",
+        "t := (x, 1); u:f_ := { n -> n = 0 ? t; u:f_ n - 1 }; _ := u:f_ 99; 1 d_iv 0",
+    ],
+)
+def test_an_input_that_fails_keeps_nothing(source):
+    array = np.arange(2 * ITEMS)
+    argument = weakref.ref(array)
+    with pytest.raises(package.XetalError):
+        package.eval(source, x=array)
+    del array
+    assert argument() is None
+
+
 def test_a_session_that_is_dropped_lets_go():
     session = package.Session()
     session.eval(f"{FUNCTIONS}; x := 1 + r_ange 100")

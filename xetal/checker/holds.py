@@ -48,7 +48,8 @@ def hold_names(unit: Unit) -> dict[Symbol | str, Hold]:
             elif (needed := holds.get(used) or scope.holds.get(used.name)) and needed is not group:
                 group.needs.add(needed)
     named = [each for each in symbols if scope.names.get(each.name) is each]
-    ended = [each.name for each in named] + [it for it in scope.erased if it not in scope.names]
+    erased = [name for name in scope.holds.keys() & scope.erased if name not in scope.names]
+    ended = [each.name for each in named] + erased
     holds |= {name: scope.holds.pop(name) for name in ended if name in scope.holds}
     scope.holds |= {each.name: holds[each] for each in named}
     return holds

@@ -21,7 +21,7 @@ from xetal.checker.types import (
     unify,
     variables,
 )
-from xetal.runtime.errors import XetalError
+from xetal.runtime.errors import XetalError, afresh
 from xetal.syntax.tree import (
     Apply,
     Bind,
@@ -91,7 +91,7 @@ class Inference:
         meaning = node.meaning
         if isinstance(meaning, XetalError):
             if ":" not in node.text or meaning.code != "undefined-name":
-                raise meaning
+                raise afresh(meaning)
             self.never_defined = self.never_defined or meaning  # any other error comes first
             return self.fresh()
         if not isinstance(meaning, Symbol):

@@ -17,7 +17,7 @@ from xetal.checker.types import (
     substitute,
     variables,
 )
-from xetal.runtime.errors import XetalError, with_place
+from xetal.runtime.errors import XetalError, afresh, with_place
 from xetal.syntax.tree import Bind, Lambda, Name, Node, bound_names
 
 
@@ -38,7 +38,7 @@ class Checker(Inference):
                 except XetalError as error:
                     raise with_place(error, statement.span) from None
         if self.never_defined:
-            raise self.never_defined
+            raise afresh(self.never_defined)
         for var in variables(*self._shared):
             default(var)  # the code about to be made has to know
 

@@ -12,7 +12,7 @@ from xetal.checker.types import ADMITTED, NUM, TRUTHY, Con, Type, Var, spine
 from xetal.evaluator.support import internal
 from xetal.primitives.arithmetic import add, maximum, minimum, multiply, subtract
 from xetal.primitives.record import BUILTINS, Builtin, name_of
-from xetal.runtime.errors import XetalError
+from xetal.runtime.errors import XetalError, afresh
 from xetal.runtime.functions import Function, apply
 from xetal.runtime.traced import before_effect, concrete
 from xetal.runtime.values import FLOAT, Value, as_array, as_value
@@ -37,7 +37,7 @@ _CLOSED = {
 
 
 def _fail(error: XetalError) -> None:
-    raise error
+    raise afresh(error)
 
 
 def _require_unit(value: Value) -> None:

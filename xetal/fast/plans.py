@@ -72,6 +72,8 @@ class Plan:
         for fact in self.facts.values():
             if version := getattr(fact, "procedure", None):  # see `ownership.py`
                 plan_of(version).clear()
+        if "on_scalars" in vars(self):  # which is among its own globals
+            self.on_scalars.__globals__.clear()
         vars(self).clear()
 
     @property

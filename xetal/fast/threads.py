@@ -56,4 +56,5 @@ def share_out(
         cancel()
         raise
     if failures:
+        del failures[:-1]  # one that stayed in the list would make a cycle with its traceback
         raise failures.pop()

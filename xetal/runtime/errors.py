@@ -63,6 +63,13 @@ def labelled(error: XetalError, span: Span, label: str) -> XetalError:
     return error
 
 
+def afresh(error: XetalError) -> XetalError:
+    """A copy to raise, of an error that a tree holds. The tree must not hold a traceback."""
+    copy = XetalError(error.code, error.message)
+    vars(copy).update(vars(error))
+    return copy
+
+
 def with_place(error: XetalError, span: Span) -> XetalError:
     """The error, at this place unless it already has one."""
     error._span = error._span or span
