@@ -82,6 +82,12 @@ def alarms(text, path=None):
         ("'{ w -> '+ r_/ r_avel M nn:d_ense w } ad:g_rad W", "4 2"),
         ("{ (w, _) -> w } (500, 0.1) '{ '+ r_/ r_avel M nn:d_ense _r } ad:m_inimize W", "4 2"),
         ("d_isclose e_nclose rows", "? 3"),
+        ("'{ 1 d_rop _r } ad:j_acobian W", "3 2 4 2"),
+        ("5000 t_ake_2 2 2 r_eshape 1", "2 5000"),
+        ("{ g_o -> '+ g_o_12 2 3 4 r_eshape data } 'r_/", "4"),
+        ("50257 768 r_eshape v", "50257 768"),
+        ("{ X -> (o_\\ X) '+ '* i_nner X } (n c_at 784) r_eshape v", "784 784"),
+        ("'+ r_/ (n c_at 5000) r_eshape v", "5000"),
         ("r_ange 1000000", "1000000"),
         ("r_ange 100000000", "?"),
         ("10000 10000 r_eshape 1 2 3", "10000 10000"),
@@ -97,6 +103,10 @@ def test_a_name_in_a_function_has_what_all_its_calls_share():
     text += "u:f_ 2 3 r_eshape 0\nu:f_ 4 3 r_eshape 0"
     assert hints(text) == {"X": "? 3", "P": "3 ?", "Q": "? 3", "Y": "? 3"}
     assert hints(text + "\n'{ @ -> u:f_ 0 } []T_RAP '{ _u -> []R_ECOVER 0 }") == {}
+
+
+def test_an_operand_that_may_get_no_items_still_has_shapes():
+    assert hints(PRELUDE + "1 '{ row -> row c_at 1.0 } r_ank rows")["row"] == "3"
 
 
 def test_a_variable_is_followed_unless_a_function_assigns_it():
@@ -207,6 +217,10 @@ def test_only_the_conformance_cases_that_fail_are_reported(file, tmp_path):
         "50000 r_eplicate r_ange 5000",
         "'+ r_/ 0 16000 16000 r_eshape 1",
         "'{ f_irst f_irst _r } ad:g_rad 16000 16000 r_eshape 1.0",
+        "'{ 16000 1000 r_eshape _r } ad:j_acobian 1.0 2.0",
+        "s_ort 200000000 0 r_eshape 1",
+        "'{ _l + _r } r_/ 2000000 0 r_eshape 1",
+        "a:m_eanPresent (n c_at 16000 16000) r_eshape v",
         "f_ormat" + " 1000 r_eshape e_nclose" * 5 + " 1",
         "u:t_ := { f_ -> { f_ f_ _r } }; (" + "u:t_ " * 40 + "'{ _r + 1 })_ 0",
     ],

@@ -4,8 +4,9 @@ An error that comes out of a call is certain, if the call is made.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from types import FrameType
+from typing import Any
 
 from xetal.analysis.knowledge import (
     UNKNOWN,
@@ -13,12 +14,14 @@ from xetal.analysis.knowledge import (
     Unseen,
     common_shape,
     either,
-    is_shapeless,
+    has_unknown,
     key_of,
     partial_shape,
     parts_of,
+    size_of,
 )
-from xetal.analysis.probing import FEW, dead_end, outcome_of
+from xetal.analysis.probing import dead_end, outcome_of
+from xetal.analysis.trial import FEW, ITEMS_IN_A_STEP
 from xetal.evaluator import support, walking
 from xetal.evaluator.instances import uncurried
 from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
@@ -69,6 +72,11 @@ class Follower:
         if self._steps > self._limit:
             raise _ExhaustedError
 
+    def _key(self, value: Value) -> Any:
+        """Whatever is done with a value takes time in proportion to its size."""
+        self.charge(size_of(value, MAX_STATEMENT_STEPS * ITEMS_IN_A_STEP) // ITEMS_IN_A_STEP)
+        return key_of(value)
+
     def _walk(self, body: list[Statement], values: dict[Variable, Value]) -> Value:
         for at, (kind, subject, inputs, results, node, _) in enumerate(body):
             self.charge(1)
@@ -80,6 +88,8 @@ class Follower:
                     continue
                 case "builtin" if subject is support.NEW_CELL:
                     value = UNKNOWN
+                case "builtin" if subject is support.SUBSCRIPT:
+                    value = subject.call(*given) if type(value) is Function else UNKNOWN
                 case "builtin":
                     value = self._builtin(subject, (*subject.given, *given))
                 case "call":
@@ -150,14 +160,16 @@ class Follower:
         return self._either(results[0], results[-1])
 
     def _either(self, one: Value, other: Value) -> Value:
+        if self._key(one) == self._key(other):
+            return one
         merged = either(one, other)
-        if any(part is UNKNOWN for part in parts_of(merged)):
+        if has_unknown(merged):
             self._doubt((one, other))
         return merged
 
     # Calls
 
-    def apply(self, f: Value, arguments: list[Value]) -> Value:
+    def apply(self, f: Value, arguments: Sequence[Value]) -> Value:
         for x in arguments:
             if type(f) is not Function:
                 f = self._unknown(x)
@@ -170,11 +182,11 @@ class Follower:
         return f
 
     def _builtin(self, f: Function, arguments: tuple[Value, ...]) -> Value:
-        key = (f.call, f.dtype, key_of(arguments))
+        key = (f.call, f.dtype, self._key(arguments))
         if key in self._results:
             return self._results[key]
         result = outcome_of(self, f, arguments)
-        if is_shapeless(result):
+        if has_unknown(result):
             self._doubt(arguments)
         if not self._assumed:
             self._results[key] = result
@@ -187,7 +199,7 @@ class Follower:
         is_deep = len(waiting) >= FEW
         if is_deep:
             arguments = [self._either(*pair) for pair in zip(waiting[-1], arguments, strict=True)]
-        key = (procedure, key_of(tuple(arguments)))
+        key = (procedure, self._key(tuple(arguments)))
         if key in self._results:
             return self._results[key]
         if key in self._assumed:

@@ -6,6 +6,7 @@ values that are not. Any other is `Unseen` if it is surely an array or a scalar,
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ PartialShape = tuple[int | None, ...]  # None is an extent that is not known
 UNKNOWN: Value = object()
 
 _ARRAYS = (bool, int, float, np.uint32, ndarray)
+_PART = 8  # items that a scalar, box or tuple counts as, since Python has to look at each
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +58,6 @@ def partial_shape(value: Value) -> PartialShape | None:
     return () if type(value) in _ARRAYS or type(value) is Box else None
 
 
-def is_shapeless(value: Value) -> bool:
-    return value is UNKNOWN or (type(value) is Unseen and value.shape is None)
-
-
 def map_parts(change: Callable[[Value], Value], value: Value) -> Value:
     """The value, with a change made to all that its tuples and boxes hold."""
     if type(value) is tuple:
@@ -78,19 +76,26 @@ def parts_of(value: Value) -> list[Value]:
     return found
 
 
-def is_small(value: Value) -> bool:
-    """Whether it has few enough items to keep, counting those in its boxes."""
-    room, waiting = SMALL, [value]
-    while waiting and room >= 0:
+def has_unknown(value: Value) -> bool:
+    return any(part is UNKNOWN for part in parts_of(value))
+
+
+def size_of(value: Value, most: int) -> int:
+    """How many items it has, with those in its tuples and boxes. Counting stops past `most`.
+
+    An empty array counts as if its empty axes were not there: it may still have many cells.
+    """
+    size, waiting = 0, [value]
+    while waiting and size <= most:
         value = waiting.pop()
-        room -= value.size if type(value) is ndarray else 1
+        size += prod(filter(None, value.shape)) if type(value) is ndarray else _PART
         if type(value) is Box:
             waiting.append(value.content)
         elif type(value) is tuple:
             waiting += value
-        elif type(value) is ndarray and value.dtype == OBJECT and room >= 0:
+        elif type(value) is ndarray and value.dtype == OBJECT and size <= most:
             waiting += value.flat
-    return room >= 0
+    return size
 
 
 def without_items(value: Value) -> Value:

@@ -1,7 +1,7 @@
 """Shapes before the run, and the operations that are certain to fail on them.
 
-`following.py` walks the program, `probing.py` tries each built-in on the stand-ins of
-`tracing/shapes.py`, and `knowledge.py` has the values that they pass around.
+`following.py` walks the program, with the values of `knowledge.py`. For each built-in,
+`probing.py` sums up the runs that `trial.py` makes of it on the stand-ins of `tracing/shapes.py`.
 """
 
 from collections.abc import Sequence
