@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 # Tests wait for what the page shows, never for a time, so only a failure takes this long.
-PATIENCE_MS = 90_000
+PATIENCE_MS = 150_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -19,7 +19,7 @@ def test_it_opens_on_attention_with_its_output(first_visit):
 def test_every_example_in_the_menu_runs(visitor):
     *names, own = visitor.menu.get_by_role("option").all_text_contents()
     assert own == "Your program"
-    assert {"attention.xtl", "macros.xtl"} <= set(names)
+    assert {"attention.xtl", "macros.xtl", "train-attention.xtl"} <= set(names)
     assert not {"GPT2.xtl", "iris.xtl"} & set(names)
     for name in names:
         visitor.menu.select_option(name)
@@ -71,23 +71,23 @@ def test_the_font_keeps_columns_after_underlines_arrows_and_wide_characters(visi
 
 
 def test_mistakes_are_marked_where_they_are(visitor):
-    visitor.write('"🙂"; nothing\n1 + "a"\n2')
+    visitor.write('"🙂"; nothing\n1 2 + 1 2 3\n2')
     marks = visitor.page.locator(".cm-line", has=visitor.page.locator("[class*=cm-lintRange]"))
     expect(marks).to_have_count(2)
     expect(visitor.page.locator(".cm-lintRange-error").first).to_have_text("nothing")
     visitor.editor.press("Control+Shift+M")
-    expect(visitor.page.locator(".cm-panel-lint")).to_contain_text("type-mismatch")
+    expect(visitor.page.locator(".cm-panel-lint")).to_contain_text("cannot combine shape 2")
 
 
 def test_hovering_shows_type_and_shape_by_mouse_and_by_keyboard(visitor):
     hover = visitor.page.locator(".hover")
-    visitor.write("grid := 0.5 1 2\nr_ev grid")
+    visitor.write("grid := 2 3 r_eshape 0.5\ngrid")
     visitor.editor.press("Control+i")
-    expect(hover).to_contain_text("grid : Float, shape 3")
+    expect(hover).to_contain_text("grid : Float, shape 2 3")
     visitor.editor.press("Home")
     expect(hover).to_have_count(0)
     visitor.editor.locator(".token-builtin").hover()
-    expect(hover).to_contain_text("r_ev : ")
+    expect(hover).to_contain_text("r_eshape : ")
 
 
 def test_the_keyboard_runs_and_leaves_the_editor(visitor):
