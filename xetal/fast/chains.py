@@ -63,7 +63,7 @@ def _on_one_shape(
     procedure = Procedure("chain")
     procedure.parameters = [*arrays, *scalars]
     procedure.body = [*(map(_on_cells, steps) if is_large else steps), *returning(outputs)]
-    procedure = reusing(freeing(procedure), outputs)
+    procedure = reusing(freeing(procedure), outputs) if is_large else freeing(procedure)
 
     def call(*cells: Value) -> Value:
         return walking.run(procedure, [*cells, *scalars.values()])
