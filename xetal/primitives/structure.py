@@ -19,7 +19,6 @@ from xetal.runtime.errors import XetalError
 from xetal.runtime.values import (
     BOOL,
     INT,
-    MAX_ITEMS,
     OBJECT,
     Array,
     Value,
@@ -214,7 +213,8 @@ def catenate(x: Value, y: Value) -> Array:
     """
     if len(shape_of(x)) < 2 and len(shape_of(y)) < 2:  # the commonest case, with nothing to match
         x, y = as_cells(x), as_cells(y)
-        if x.size and y.size and x.size + y.size <= MAX_ITEMS:
+        if x.size and y.size:
+            checked_shape((x.size + y.size,))
             return core.join((x, y))
     return _join(as_array(x), as_array(y), 0)
 
