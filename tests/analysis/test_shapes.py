@@ -165,6 +165,7 @@ def test_a_certain_failure_is_reported_in_the_words_of_the_run(code, said):
         "{ @ -> 2 = t_ally M ? M + W; M } @",
         "'{ f_irst r_avel _r + M + W } e_ach v",
         "n '{ _r + W } p_ower M",
+        "f_irst 1 '{ _r + W } r_ank rows",
         "'{ @ -> M + W } []T_RAP '{ _u -> []R_ECOVER M }",
         "(M + W) { ~_u y -> y } M",
         "x! := M; _ := { x! := _r } W; x! + W",

@@ -16,6 +16,7 @@ from xetal.analysis.knowledge import (
     key_of,
     map_parts,
     of_ints,
+    partial_shape,
     unseen,
     without_items,
 )
@@ -95,7 +96,8 @@ def _try_all(walker: Walker, f: Function, arguments: Arguments) -> Value:
         has_guessed_items |= trial.has_guessed_items
         picks = trial.next_picks()
         if results and (not picks or _is_all_there_is_to_know(results[0], arguments)):
-            return results[0]
+            # If it succeeds only on no items, that is a mistake, and no shape to go on with.
+            return UNKNOWN if failures and 0 in (partial_shape(results[0]) or ()) else results[0]
         if not picks:
             raise _verdict(failures, has_guessed_items)
     raise UnknowableError
