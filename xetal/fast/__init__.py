@@ -23,7 +23,7 @@ np.empty(2**25 - 2**13, np.uint8)
 
 def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any) -> Array:
     """See `loops.at_once`."""
-    from xetal.fast import batching
+    import xetal.fast.batching as batching  # this form is the quickest once it is loaded
 
     return batching.batched(name, f, arguments, frame, call)
 

@@ -13,30 +13,32 @@ from xetal.runtime.traced import tracers
 from xetal.runtime.values import Array, Shape, Value, shape_of
 from xetal.tracing.batch import Batch, DeclinedError
 
-# A small batch that did not pay is not tried again for this many calls of the operator.
-_SMALL, _PATIENCE = 4096, 50
+# A small batch that did not pay is not tried again for some calls, four times more each time.
+_SMALL, _PATIENCE = 4096, 16
 
 
 def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any) -> Array:
     """See `loops.at_once`."""
-    work = _only_arrays(call or (monadic(f) if len(arguments) == 1 else dyadic(f)))
-    faithful = wants_exact(max(each.size for each in arguments))
-    if tracers() and isinstance(batch := tracers()[-1], Batch):
-        return _nested(batch, work, arguments, frame, faithful)
-    count = prod(frame)
+    count, running = prod(frame), tracers()
+    is_nested = running and isinstance(running[-1], Batch)
     facts = plan_of(f.closure[0]).facts if type(f) is Function and f.closure else {}
     largest, skips, reason = facts.get("unbatched", (0, 0, ""))
-    if skips and count <= largest:
+    if skips and count <= largest and not is_nested:
         facts["unbatched"] = largest, skips - 1, reason
         loops.note_unbatched(name, count, reason)
         return ()
+    work = _only_arrays(call or (monadic(f) if len(arguments) == 1 else dyadic(f)))
+    faithful = wants_exact(max(each.size for each in arguments))
+    if is_nested:
+        return _nested(running[-1], work, arguments, frame, faithful)
     blocks = Blocks(work, arguments, frame, faithful)
     results = blocks.run()
     if blocks.reason:
         loops.note_unbatched(name, count, blocks.reason)
     if blocks.reason or not blocks.saved_time:
         reason = blocks.reason or "there are too few items to gain from a batch"
-        facts["unbatched"] = min(2 * count, _SMALL), _PATIENCE, reason
+        facts["patience"] = 4 * facts.get("patience", _PATIENCE)
+        facts["unbatched"] = min(2 * count, _SMALL), facts["patience"], reason
     return results[0] if results else ()
 
 

@@ -34,7 +34,7 @@ class Blocks:
 
     @property
     def saved_time(self) -> bool:
-        return sum(each.saved for each in self._budgets) > 0
+        return sum(each.gained - each.lost for each in self._budgets) > 0
 
     def run(self) -> list[Array]:
         """The call's results, each with a cell for every item, or for those before it stopped."""

@@ -8,8 +8,8 @@ from xetal.tracing.batch import Batch, DeclinedError
 BLOCK = 2**17  # items in the widest array of a block
 
 # Rough costs in microseconds: an operation on a batch, and one in the loop on a scalar or an array.
-_BATCHED, _ON_SCALAR, _ON_ARRAY = 6.0, 0.1, 1.5
-_ALLOWANCE = 600.0
+_BATCHED, _ON_SCALAR, _ON_ARRAY = 10.0, 0.035, 1.5
+_SETTING_UP, _ALLOWANCE = 50.0, 1000.0
 # Calls. An endless recursion is better found on one item, and WebAssembly's stack is small.
 _MAX_DEPTH = 200 if sys.platform == "emscripten" else 2000
 _MAX_HELD = 2**21  # items, over all the calls that are waiting
@@ -23,13 +23,15 @@ class TooWideError(Exception):
 
 
 class Budget:
-    """Counts the time that a batch saves over the loop.
+    """Counts the time that a batch gains on the loop, and the time that it loses.
 
     A recursion with two calls splits until its batches are tiny, and each costs more than it saves.
+    All the work is wasted if the batch then gives up, so it does that early: once such operations
+    have lost a tenth of what the others gained.
     """
 
     def __init__(self, width: int, is_taped: bool) -> None:
-        self.saved = 0.0
+        self.gained, self.lost = 0.0, _SETTING_UP
         self.is_cancelled = False
         self._width, self._depth, self._held = width, 0, 0
         self._on_scalar = _BATCHED if is_taped else _ON_SCALAR  # a taped loop is never compiled
@@ -39,20 +41,21 @@ class Budget:
         """An operation is about to make `width` numbers for each of so many items."""
         if items * width > 3 * self._width:
             raise TooWideError(batch, items * width / self._width)
-        self.saved += items * (self._on_array if width > 1 else self._on_scalar) - _BATCHED
-        if self.saved < -_ALLOWANCE or self.is_cancelled:
+        saved = items * (self._on_array if width > 1 else self._on_scalar) - _BATCHED
+        if saved > 0:
+            self.gained += saved
+        else:
+            self.lost -= saved
+        if self.lost > self.gained / 10 + _ALLOWANCE or self.is_cancelled:
             raise DeclinedError(batch, "too few items take each path through it", final=True)
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that writes off the work from now on, when an inner operator has to loop."""
-        saved, depth, held = self.saved, self._depth, self._held
+        before = self.gained, self._depth, self._held
 
         def give_up() -> None:
-            self.saved, self._depth, self._held = (
-                min(saved, self.saved) - 10 * _BATCHED,
-                depth,
-                held,
-            )
+            self.gained, self._depth, self._held = before
+            self.lost += _SETTING_UP
 
         return give_up
 

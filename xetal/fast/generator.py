@@ -133,10 +133,11 @@ class _Writer:
         kind, subject, inputs, results, node, _ = statement
         if kind == "if":
             test, check = self.text(inputs[0]), self.text(truth)
-            quick = f"{test} is not False and ({test} is True or {check}({test}))"
-            with self._under(
-                f"if {quick if type(inputs[0]) is Variable else f'{check}({test})'}:", node
-            ):
+            if type(inputs[0]) is Variable:
+                test = f"{test} is not False and ({test} is True or {check}({test}))"
+            else:
+                test = f"{check}({test})"
+            with self._under(f"if {test}:", node):
                 self._block(subject)
         elif kind == "return":
             self._line(f"return {self.text(inputs[0])}")
@@ -176,10 +177,8 @@ class _Writer:
                 return f"{first}.assign({rest})"
             case "delay":
                 at_once = self._call(statement._replace(results=()), inputs[1:])
-                waiting = (
-                    f"{self.text(Delayed)}({self.text(closure)}({self.text(subject)}, [{rest}]))"
-                )
-                return f"{waiting} if {first} else {at_once}"
+                compute = f"{self.text(closure)}({self.text(subject)}, [{rest}])"
+                return f"{self.text(Delayed)}({compute}) if {first} else {at_once}"
         return f"{self.text(force)}({first})"
 
     def _call(self, statement: Statement, inputs: Sequence[Input]) -> str:
@@ -221,18 +220,13 @@ class _Writer:
             write_steps()
             self._scalars.update(statement.results)
             return
-        tests = [
-            f"type({it}) is ndarray and {it}.size >= {fusing.LARGE}"
-            for it in map(self.text, unknown)
-        ]
-        is_large = (
-            "True" if any(each.size >= fusing.LARGE for each in arrays) else " or ".join(tests)
-        )
+        texts = map(self.text, [*arrays, *unknown])
+        tests = [f"type({each}) is ndarray and {each}.size >= {fusing.LARGE}" for each in texts]
         if not arrays:
             with self._under(f"if {self._none_is_array(unknown)}:"):
                 self._scalars.update(unknown)
                 write_steps()
-        with self._under(f"{'if' if arrays else 'elif'} {is_large}:"):
+        with self._under(f"{'if' if arrays else 'elif'} {' or '.join(tests)}:"):
             self._line(f"{self._texts(statement.results)} = {self._expression(statement)}")
         with self._under("else:"):
             write_steps()

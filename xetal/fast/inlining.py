@@ -1,6 +1,6 @@
 """Python for the commonest built-ins, which saves a call. It falls back on the call for the rest.
 
-In a template, r is the result, a and b are the arguments, and f is the built-in.
+In a template, r is the result, a and b are the arguments, and `call` is the ordinary call.
 """
 
 from collections.abc import Sequence
@@ -13,12 +13,12 @@ from xetal.primitives.products import inner
 from xetal.primitives.record import scalar_of
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
 from xetal.runtime.host import host
-from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT
+from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, as_array
 
 _SMALL = 2**30 - 1  # Python compares Ints up to this size quickest
 _FITS = (
     f"\nif {{r}} > {_SMALL} and {{r}} > {MAX_INT} or {{r}} < {-_SMALL} and {{r}} < {MIN_INT}:"
-    " {f}({a}, {b})"
+    " {call}"
 )
 _ON_NUMBERS = {
     logic.equal: "{r} = {a} == {b}",
@@ -36,26 +36,26 @@ _OPERATORS = {
     arithmetic.subtract: "{r} = {a} - {b}",
     arithmetic.multiply: "{r} = {a} * {b}",
 }
-_ON_SCALARS = {
-    FLOAT: _ON_NUMBERS
-    | _OPERATORS
-    | {arithmetic.divide: "{r} = {a} / {b} if {b} else {f}({a}, {b})"},
-    INT: _ON_NUMBERS
-    | {function: template + _FITS for function, template in _OPERATORS.items()}
-    | {
-        arithmetic.floor_divide: "{r} = {a} // {b} if {b} > 0 else {f}({a}, {b})",
-        arithmetic.modulo: "{r} = {a} % {b} if {b} > 0 else {f}({a}, {b})",
-    },
+_ON_FLOATS = {
+    **_ON_NUMBERS,
+    **_OPERATORS,
+    arithmetic.divide: "{r} = {a} / {b} if {b} else {call}",
 }
-_SHAPES_AGREE = "if type({a}) is ndarray is type({b}) and {a}.shape != {b}.shape: {f}({a}, {b})\n"
-_MATH = "{r} = {bulk}({a}) if type({a}) is ndarray and {a}.size >= {inexact} else {f}({a})"
+_ON_INTS = {
+    **_ON_NUMBERS,
+    **{function: template + _FITS for function, template in _OPERATORS.items()},
+    arithmetic.floor_divide: "{r} = {a} // {b} if {b} > 0 else {call}",
+    arithmetic.modulo: "{r} = {a} % {b} if {b} > 0 else {call}",
+}
+_SHAPES_AGREE = "if type({a}) is ndarray is type({b}) and {a}.shape != {b}.shape: {call}\n"
+_MATH = "{r} = {bulk}({a}) if type({a}) is ndarray and {a}.size >= {inexact} else {call}"
 # On small matrices the tests of `i_nner` would cost as much as the product.
 _MATRIX_PRODUCT = (
     "{r} = ({a}.dot({b}) if {a}.size >= {inexact} else {product}({a}, {b}, {b}.size < {inexact}))"
     " if type({a}) is ndarray is type({b}) and {a}.ndim == 2 == {b}.ndim"
     " and {a}.shape[1] == len({b}) and 0 < {a}.size <= 16384 >= {b}.size > 0 else {call}"
 )
-_ON_NUMBERS_OR_ARRAYS = {
+_GIVING_NUMBERS = {
     structure.select: (
         "{r} = {b}.item({a} - 1) if type({a}) is int and type({b}) is ndarray and {b}.ndim == 1"
         " and 0 < {a} <= len({b}) else {call}"
@@ -75,50 +75,40 @@ def inlined(statement: Statement, writer: Any) -> Inline | None:
     function, inputs, text = statement.subject, statement.inputs, writer.text
     if len(statement.results) != 1:
         return None
-    result, scalar = statement.results[0], scalar_of(function)
-    fields = {"r": text(result), "f": text(function.call)} | dict(
-        zip("ab", map(text, inputs), strict=False)
-    )
-    fields["inexact"] = text(EXACT_BELOW)
-    fields["call"] = f"{fields['f']}({', '.join(map(text, [*function.given, *inputs]))})"
-    if scalar:
-        unknown = [
-            f"{{{name}}}"
-            for name, each in zip("ab", inputs, strict=False)
-            if not writer.is_scalar(each)
-        ]
-        fields |= {
-            "item": text(scalar.item),
-            "bulk": text(scalar.bulk),
-            "inexact": text(EXACT_BELOW),
-        }
-        return Inline(_scalar(scalar, inputs, unknown).format_map(fields), not unknown)
-    if _is_matrix_product(statement):
-        fields |= {"a": text(inputs[2]), "b": text(inputs[3]), "product": text(core.product)}
-        return Inline(_MATRIX_PRODUCT.format_map(fields), False)
-    if (result.dtype is INT or result.dtype is FLOAT) and function.call in _ON_NUMBERS_OR_ARRAYS:
-        return Inline(_ON_NUMBERS_OR_ARRAYS[function.call].format_map(fields), False)
-    return None
+    result, arguments = statement.results[0], dict(zip("ab", inputs))
+    constants = {"r": result, "inexact": EXACT_BELOW}
+    unknown = [name for name, each in arguments.items() if not writer.is_scalar(each)]
+    if scalar := scalar_of(function):
+        template = _scalar(scalar, inputs, unknown)
+        constants |= {"item": scalar.item, "bulk": scalar.bulk}
+    elif _is_matrix_product(statement):
+        template, arguments = _MATRIX_PRODUCT, dict(zip("ab", inputs[2:]))
+        constants["product"] = core.product
+    elif (result.dtype is INT or result.dtype is FLOAT) and function.call in _GIVING_NUMBERS:
+        template = _GIVING_NUMBERS[function.call]
+    else:
+        return None
+    fields = {name: text(value) for name, value in (constants | arguments).items()}
+    call = f"{text(function.call)}({', '.join(map(text, [*function.given, *inputs]))})"
+    return Inline(template.format(call=call, **fields), bool(scalar) and not unknown)
 
 
 def _scalar(function: Scalar, inputs: Sequence[Input], unknown: list[str]) -> str:
     """The template for a scalar built-in. `unknown` are the arguments that may be arrays."""
-    first = inputs[0]
-    dtype: Any = (
-        first.dtype if type(first) is Variable else {int: INT, float: FLOAT}.get(type(first))
-    )
-    arguments = "{a}, {b}" if len(inputs) == 2 else "{a}"
-    on_scalars = _ON_SCALARS.get(dtype, {}).get(function) or f"{{r}} = {{item}}({arguments})"
+    dtypes = [each.dtype if type(each) is Variable else as_array(each).dtype for each in inputs]
+    is_float = any(each is FLOAT for each in dtypes)
+    table = _ON_FLOATS if is_float else _ON_INTS if dtypes[0] is INT else {}
+    by_call = "{r} = {item}({a}, {b})" if len(inputs) == 2 else "{r} = {item}({a})"
+    on_scalars = table.get(function, by_call)
     if not unknown:
         return on_scalars
-    is_float = any(getattr(each, "dtype", None) is FLOAT or type(each) is float for each in inputs)
     if is_float and function in _OPERATORS:
         return (_SHAPES_AGREE if len(unknown) == 2 else "") + _OPERATORS[function]
     if is_float and function is arithmetic.divide and type(inputs[1]) is float and inputs[1]:
         return "{r} = {a} / {b}"
     if is_float and function.exact and not function.doubtful and not host().exact:
         return _MATH
-    has_array = " or ".join(f"type({each}) is ndarray" for each in unknown)
+    has_array = " or ".join(f"type({{{name}}}) is ndarray" for name in unknown)
     return f"if {has_array}: {{r}} = {{call}}\nelse:\n " + on_scalars.replace("\n", "\n ")
 
 

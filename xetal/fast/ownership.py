@@ -12,9 +12,10 @@ from itertools import count
 from typing import Any
 
 from xetal.evaluator.ir import Input, Procedure, Statement, Variable
-from xetal.fast import claims, overwriting, plans
+from xetal.fast import claims, plans
 from xetal.fast.claims import FRESH, Claim
 from xetal.fast.freeing import freeing, last_uses
+from xetal.fast.overwriting import AMEND_CELL, DETACH, OVERWRITE, PEEK, SHARE
 from xetal.fast.plans import Plan, is_amend
 from xetal.fast.purity import closures_in, only_reads
 from xetal.primitives import loops
@@ -44,9 +45,7 @@ def version_of(plan: Plan, owned: tuple[Claim, ...], is_wanted: bool = True) -> 
     if key not in plan.facts:
         version = plan.facts[key] = Version(plan.plain.with_body(plan.plain.body))
         body = plan.fused.body if is_wanted else _giving_nothing(plan.fused.body)
-        start = {
-            each: part for each, part in zip(plan.fused.parameters, owned, strict=False) if part
-        }
+        start = {each: part for each, part in zip(plan.fused.parameters, owned) if part}
         body = _Block(version, body, start).rewritten()
         plans.plan_of(version.procedure).optimised = freeing(plan.fused.with_body(body))
         version.is_finished = True
@@ -130,7 +129,7 @@ class _Block:
         return {each for each in near if self._owned.get(each) or each in self.lent}
 
     def _borrow(self, cell: Input, variable: Variable) -> None:
-        self._written.append(Statement("builtin", overwriting.PEEK, (cell,), (variable,)))
+        self._written.append(Statement("builtin", PEEK, (cell,), (variable,)))
         self.lent[variable] = cell
 
     def _amend(self, statement: Statement, owned: Claim) -> None:
@@ -140,19 +139,14 @@ class _Block:
         if cell and store.kind == "store" and store.inputs[0] is cell and store.inputs[1] is result:
             del self.lent[array]
             self._share_lent()
-            self._written.append(
-                statement._replace(
-                    subject=overwriting.AMEND_CELL, inputs=(cell, change, axes), results=()
-                )
-            )
+            inputs = cell, change, axes
+            self._written.append(Statement("builtin", AMEND_CELL, inputs, node=statement.node))
             self._borrow(cell, result)
             self._index += 1
             return
         if owned:
             self._version.writes.add(owned)
-            statement = statement._replace(
-                subject=overwriting.OVERWRITE, inputs=(array, change, axes)
-            )
+            statement = statement._replace(subject=OVERWRITE, inputs=(array, change, axes))
         self._written.append(statement)
         self._owned[result] = FRESH
 
@@ -186,13 +180,13 @@ class _Block:
         views = tuple(Variable(result.dtype) for result in statement.results)
         self._written.append(statement._replace(results=views))
         for view, result in zip(views, statement.results, strict=True):
-            self._written.append(Statement("builtin", overwriting.DETACH, (view, *kept), (result,)))
+            self._written.append(Statement("builtin", DETACH, (view, *kept), (result,)))
 
     def _share_lent(self) -> None:
         """What comes next might change a `!` variable, so arrays still needed must stay."""
         for array, cell in self.lent.items():
             if self._last.get(array, -1) >= self._index or self._is_held(array):
-                self._written.append(Statement("builtin", overwriting.SHARE, (cell,)))
+                self._written.append(Statement("builtin", SHARE, (cell,)))
         self.lent = {}
 
     @cached_property
@@ -201,11 +195,9 @@ class _Block:
 
 
 def _giving_nothing(body: list[Statement]) -> list[Statement]:
-    return [
-        each._replace(subject=_giving_nothing(each.subject))
-        if each.kind == "if"
-        else each._replace(inputs=(None,))
-        if each.kind == "return"
-        else each
-        for each in body
-    ]
+    def changed(statement: Statement) -> Statement:
+        if statement.kind == "if":
+            return statement._replace(subject=_giving_nothing(statement.subject))
+        return statement._replace(inputs=(None,)) if statement.kind == "return" else statement
+
+    return list(map(changed, body))

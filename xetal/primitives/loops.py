@@ -35,8 +35,8 @@ def at_once(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any
     """
     if prod(frame) < (2 if tracers() else MANY):
         return ()
-    if host().fast:
-        return host().fast.batched(name, f, arguments, frame, call)
+    if fast := host().fast:
+        return fast.batched(name, f, arguments, frame, call)
     note_unbatched(name, prod(frame), "this is a plain run")
     return ()
 
