@@ -48,8 +48,8 @@ def _block(
 
 def _reusing(function: Function, spent: list[int], index: int | None) -> Function:
     def call(*arguments: Value) -> Value:
-        batch, *others = tracers()
-        if not others and tracer_of(arguments):  # a tape might have kept the argument
+        # Under a gradient, the tape might have kept the argument.
+        if len(tracers()) == 1 and (batch := tracer_of(arguments)):
             for position in spent:
                 if batch.owns(arguments[position]):
                     batch.spend(arguments[position])
