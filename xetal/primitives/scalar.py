@@ -20,7 +20,7 @@ from xetal.runtime.values import (
     Array,
     Shape,
     Value,
-    items_of,
+    as_value,
     paired_shape,
     shape_of,
 )
@@ -105,8 +105,8 @@ class Scalar:
             doubtful = doubtful | ~(np.abs(estimate) < _NEAR_OVERFLOW)
         if doubtful is not False and np.count_nonzero(doubtful):
             mask, *spread = np.broadcast_arrays(doubtful, *arguments)
-            for items in zip(*(items_of(each[mask]) for each in spread), strict=True):
-                self.item(*items)
+            for items in zip(*(each[mask] for each in spread), strict=True):
+                self.item(*map(as_value, items))
 
     def _on_nothing(self, shape: Shape, *arguments: Value) -> Array:
         same = FLOAT if any(map(is_float, arguments)) else INT

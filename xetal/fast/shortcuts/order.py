@@ -48,7 +48,7 @@ def first_places(wanted: Array, keys: Array) -> Value:
 
 def box_table(down: Array, across: Array, function: Scalar) -> Value:
     """Whether each box equals each other, by a number for each and without opening every pair."""
-    if down.dtype != OBJECT or type(down.flat[0]) is not Box:
+    if not down.ndim or down.dtype != OBJECT or type(down.flat[0]) is not Box:
         return None
     keys = keys_of(np.concatenate([down.ravel(), across.ravel()]))
     return function.bulk(
