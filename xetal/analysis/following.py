@@ -20,7 +20,7 @@ from xetal.analysis.knowledge import (
     parts_of,
     size_of,
 )
-from xetal.analysis.probing import dead_end, outcome_of
+from xetal.analysis.probing import DeadEndError, outcome_of
 from xetal.analysis.trial import FEW, ITEMS_IN_A_STEP
 from xetal.evaluator import support, walking
 from xetal.evaluator.instances import uncurried
@@ -156,7 +156,7 @@ class Follower:
             except XetalError:
                 continue  # it may not be taken
         if not results:
-            raise dead_end()
+            raise DeadEndError()
         return self._either(results[0], results[-1])
 
     def _either(self, one: Value, other: Value) -> Value:
@@ -204,7 +204,7 @@ class Follower:
             return self._results[key]
         if key in self._assumed:
             if not self._assumed[key]:
-                raise dead_end()
+                raise DeadEndError()
             return self._assumed[key][0]
         waiting.append(arguments)
         self._depth += 1

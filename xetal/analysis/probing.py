@@ -31,16 +31,18 @@ _MAX_TRIALS = 400
 Arguments = tuple[Value, ...]
 
 
-def dead_end() -> XetalError:
+class DeadEndError(XetalError):
     """A way through the program that gives no value, though there is nothing to report."""
-    return XetalError("dead-end", "")
+
+    def __init__(self) -> None:
+        super().__init__("", "")
 
 
 def outcome_of(walker: Walker, f: Function, arguments: Arguments) -> Value:
     """What is known of the result. An error that it raises is certain."""
     record = f.builtin
     if record and record.signature.endswith("-> Never"):
-        raise dead_end()
+        raise DeadEndError()
     if not record or record.is_pure:
         with suppress(UnknowableError):
             return _probe(walker, f, arguments)
