@@ -41,13 +41,10 @@ def fold(call: Callable[[Value, Value], Value], cells: Sequence[Value]) -> Value
 
 def identities(f: Value, shape: Shape, dtype: Any, like: Value) -> Value:
     """What folding no cells gives: of the type `dtype`, or else of `f`'s, or else of `like`'s."""
-    function = scalar_of(f)
+    name = name_of(f) if type(f) is Function and f.builtin and not f.given else ""
+    function = BUILTINS[name].scalar if name in BUILTINS else None  # `--untyped` hides f's own
     if not function or function.identity is None:
-        what = (
-            f"`{name_of(f)}`"
-            if type(f) is Function and f.builtin and not f.given
-            else "this function"
-        )
+        what = f"`{name}`" if name else "this function"
         hint = "join a starting value on with `c_at`"
         raise XetalError(
             "no-identity", f"there is nothing to fold, and {what} has no identity", hint=hint
