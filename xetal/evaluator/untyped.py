@@ -8,7 +8,7 @@ from typing import Any
 from numpy import ndarray
 
 from xetal.checker.notation import parse_signature
-from xetal.checker.types import ADMITTED, NUM, TRUTHY, Con, Type, Var, spine
+from xetal.checker.types import ADMITTED, FLOATS, NUM, TRUTHY, Con, Type, Var, spine
 from xetal.evaluator.support import internal
 from xetal.primitives.arithmetic import add, maximum, minimum, multiply, subtract
 from xetal.primitives.record import BUILTINS, Builtin, name_of
@@ -84,9 +84,19 @@ def checking(record: Builtin) -> Builtin:
 def _fitted(name: str, parameters: list[Type], arguments: tuple[Value, ...]) -> list[Value]:
     """The arguments, with each Int that meets a Float made one."""
     seen: dict[Var, set[str]] = {}
+    parameters = list(map(_spelled_out, parameters, arguments))
     for parameter, argument in zip(parameters, arguments, strict=True):
         _check(name, parameter, argument, seen)
     return [_promoted(each, it, seen) for each, it in zip(parameters, arguments, strict=True)]
+
+
+def _spelled_out(wanted: Type, value: Value) -> Type:
+    """A type of the class Floats, as the tuples of Float that this value would have to be."""
+    if not (isinstance(wanted, Var) and wanted.classes & FLOATS):
+        return wanted
+    if type(value) is tuple:
+        return Con(",", tuple([_spelled_out(wanted, part) for part in value]))
+    return Con("Float")
 
 
 def _unchecked_if_closed(operands: list[Value], others: list[Value]) -> list[Value]:

@@ -19,7 +19,7 @@ from xetal.primitives.mathematics import sqrt
 from xetal.primitives.record import Table
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import apply
-from xetal.runtime.traced import concrete
+from xetal.runtime.traced import concrete, underlying
 from xetal.runtime.values import (
     FLOAT,
     Value,
@@ -52,7 +52,14 @@ def _taped(f: Value, point: Value) -> tuple[Tape, list[Taped], Value]:
     """The record of one call of f, the stand-ins that it was given, and its result."""
     with Tape() as tape:
         inputs = [tape.watch(part) for part in _parts(point)]
-        return tape, inputs, apply(f, _like(point, iter(inputs)))
+        return tape, inputs, _numbers(apply(f, _like(point, iter(inputs))))
+
+
+def _numbers(result: Value) -> Value:
+    """Under `--untyped` a function may give anything, and the rest would have slopes of 0."""
+    if type(result) is tuple or np.asarray(underlying(result)).dtype.kind not in "bif":
+        raise XetalError("type-mismatch", "a gradient needs a function that gives Floats")
+    return result
 
 
 def _one_float(value: Value) -> Value:
@@ -163,6 +170,8 @@ def minimize(f: Value, plan: tuple[Value, Value], point: Value) -> tuple[Value, 
         raise XetalError(
             "not-a-scalar", f"`m_inimize` needs one rate, not {describe_shape(rate.shape)}"
         )
+    if not np.isfinite(underlying(rate)).all():
+        raise XetalError("domain", "`m_inimize` needs a finite rate")
     checked_shape([steps])
     states, values = [(part, 0.0, 0.0) for part in _parts(point)], []
     with Progress(steps) as progress:

@@ -15,6 +15,7 @@ import numpy as np
 
 from xetal.libraries.plots import text
 from xetal.primitives.arguments import as_ints, count_of, limit_rank
+from xetal.primitives.arithmetic import add, multiply, subtract, to_float
 from xetal.primitives.record import Table
 from xetal.runtime.errors import XetalError
 from xetal.runtime.numerals import number_texts
@@ -83,8 +84,8 @@ def scatter(size: Value, xy: Value) -> Array:
     return text.scatter(width, height, _points("s_catter", xy))
 
 
-@export("l_inspace", "(Num a, Num b) => Int -> (a, b) -> Float")
-def linspace(n: Value, ends: tuple[Value, Value]) -> Array:
+@export("l_inspace", "(Num a, Num b) => Int -> (a, b) -> Float", is_pure=True, is_traceable=True)
+def linspace(n: Value, ends: tuple[Value, Value]) -> Value:
     """n evenly spaced numbers from lo to hi, given `(lo, hi)`.
 
     >> 3 p:l_inspace (0, 1)
@@ -93,8 +94,10 @@ def linspace(n: Value, ends: tuple[Value, Value]) -> Array:
     count = _count("l_inspace", n)
     if any(map(shape_of, ends)):
         raise _mismatch("l_inspace", "one number for each end", *ends)
-    low, high = map(float, ends)
-    return low + (high - low) * (np.arange(count) / (count - 1)) if count != 1 else np.array([low])
+    low, high = map(to_float, ends)
+    if count == 1:
+        return as_cells(low)
+    return add(low, multiply(subtract(high, low), np.arange(count) / (count - 1)))
 
 
 @export("l_ine!", "Num a => a -> Char")
