@@ -1,4 +1,4 @@
-"""Continue a text with GPT-2, or draw one of its attention heads.
+"""Continue a text with GPT-2, draw one of its attention heads, or see which tokens move it.
 
 This script only fetches, tokenises and passes arrays in: the model itself is GPT2.xtl.
 """
@@ -120,7 +120,7 @@ def continuation(gpt2: Session, model: Model, ids: list[int], count: int) -> lis
     return text[len(ids) :]
 
 
-def run(name: str, prompt: str, count: int, head: list[int] | None) -> None:
+def run(name: str, prompt: str, count: int, head: list[int] | None, saliency: bool) -> None:
     if not prompt or prompt.encode(errors="replace").decode() != prompt:
         raise XetalError("domain", "the prompt must be UTF-8 text, and not empty")
     if count < 0:
@@ -131,14 +131,21 @@ def run(name: str, prompt: str, count: int, head: list[int] | None) -> None:
     if len(ids) + count > len(model.places):
         message = f"{len(ids)} tokens of prompt and {count} more are past the model's limit"
         raise XetalError("too-large", f"{message} of {len(model.places)}")
+    # A token may be a space or a line end, which would leave its row without a label.
+    words = [tokenizer.decode([id_], skip_special_tokens=False).strip() or "_" for id_ in ids]
     if head:
         layers, heads = len(model.blocks), model.blocks[0][0]
         if not (1 <= head[0] <= layers and 1 <= head[1] <= heads):
             raise XetalError("index", f"--head takes a layer 1 to {layers} and a head 1 to {heads}")
-        # A token may be a space or a line end, which would leave its row without a label.
-        words = [tokenizer.decode([id_], skip_special_tokens=False).strip() or "_" for id_ in ids]
         weights = gpt2["g:a_ttention"]((model, *head), np.add(ids, 1))
         print("\n".join(map("".join, gpt2["g:d_raw"](words, weights))))
+    if saliency:
+        best = gpt2["g:n_ext"](model, np.add(ids, 1))
+        print(f"what moves {tokenizer.decode([best - 1], skip_special_tokens=False)!r}:")
+        for word, share in zip(
+            words, gpt2["g:s_aliency"]((model, best), np.add(ids, 1)), strict=True
+        ):
+            print(f"{word:10}{share:4.0%} {'#' * round(50 * share)}")
     if count:
         print(tokenizer.decode(continuation(gpt2, model, ids, count), skip_special_tokens=False))
 
@@ -147,13 +154,15 @@ def main(words: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("prompt", metavar="PROMPT")
-    add("--tokens", metavar="N", type=int, help="how many to add (default 10, or 0 with --head)")
+    add("--tokens", metavar="N", type=int, help="how many to add (default 10, or 0 if drawing)")
     add("--head", metavar=("LAYER", "HEAD"), type=int, nargs=2, help="draw it; both count from 1")
+    add("--saliency", action="store_true", help="draw how much each token moves the next one")
     add("--model", default=DEFAULT_MODEL, help="a folder, or a name on the hub (%(default)s)")
     options = parser.parse_args(words)
-    count = options.tokens if options.tokens is not None else 0 if options.head else 10
+    usual = 0 if options.head or options.saliency else 10
+    count = usual if options.tokens is None else options.tokens
     try:
-        run(options.model, options.prompt, count, options.head)
+        run(options.model, options.prompt, count, options.head, options.saliency)
     except XetalError as error:
         print(error, file=sys.stderr)
         return 1

@@ -82,6 +82,31 @@ def test_the_tokenizer_s_settings_do_not_change_the_prompt(folder, capsys, setti
     assert printed() == as_typed
 
 
+def assert_slopes_agree_with_a_difference(library, model, ids):
+    """The difference is NumPy's, along one direction. It moves the places, which are only added."""
+    best = forward(model, ids)[0][-1].argmax()
+    slopes = library["g:s_lopes"]((model, best + 1), np.add(ids, 1))
+    direction, step = np.random.default_rng(1).normal(size=slopes.shape), 1e-6
+
+    def log_probability(by):
+        places = model.places[: len(ids)] + by * direction
+        logits = forward(model._replace(places=places), ids)[0][-1]
+        return logits[best] - np.logaddexp.reduce(logits)
+
+    expected = (log_probability(step) - log_probability(-step)) / (2 * step)
+    assert np.vdot(slopes, direction) == pytest.approx(expected, rel=1e-5)
+    return np.linalg.norm(slopes, axis=1)
+
+
+def test_the_script_draws_saliency(folder, capsys):
+    lengths = assert_slopes_agree_with_a_difference(
+        gpt2.library(), gpt2.load_model(folder), [0, 1, 2]
+    )
+    assert gpt2.main(["--model", folder, "--saliency", "the animal did"]) == 0
+    rows = [line.split()[:2] for line in capsys.readouterr().out.splitlines()[1:]]
+    assert rows == [[WORDS[n], f"{it:.0%}"] for n, it in enumerate(lengths / lengths.sum())]
+
+
 def test_only_the_default_model_is_pinned(monkeypatch):
     namespace = gpt2.fetched.__wrapped__.__globals__
     monkeypatch.setitem(namespace, "hf_hub_download", lambda name, file, revision: revision)
@@ -148,3 +173,8 @@ def test_in_the_real_model_it_finds_the_animal(real):
     _, model, library = real
     weights = library["g:a_ttention"]((model, 3, 4), np.add(PROMPTS[0]["ids"], 1))
     assert_allclose(weights[8], PROMPTS[0]["it_attends"], rtol=0, atol=1e-6)
+
+
+def test_the_real_model_s_slopes_agree_with_a_difference(real):
+    _, model, library = real
+    assert_slopes_agree_with_a_difference(library, model, PROMPTS[0]["ids"])
