@@ -1,6 +1,6 @@
 """Python for the commonest built-ins, which saves a call. It falls back on the call for the rest.
 
-In a template, r is the result, a and b are the arguments, and `call` is the ordinary call.
+In a template, r is the result, a, b and c are the arguments, and `call` is the ordinary call.
 """
 
 from collections.abc import Sequence
@@ -16,10 +16,8 @@ from xetal.runtime.host import host
 from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, as_array
 
 _SMALL = 2**30 - 1  # Python compares Ints up to this size quickest
-_FITS = (
-    f"\nif {{r}} > {_SMALL} and {{r}} > {MAX_INT} or {{r}} < {-_SMALL} and {{r}} < {MIN_INT}:"
-    " {call}"
-)
+_TOO_HIGH = f"{{r}} > {_SMALL} and {{r}} > {MAX_INT}"
+_TOO_LOW = f"{{r}} < {-_SMALL} and {{r}} < {MIN_INT}"
 _ON_NUMBERS = {
     logic.equal: "{r} = {a} == {b}",
     logic.unequal: "{r} = {a} != {b}",
@@ -43,7 +41,7 @@ _ON_FLOATS = {
 }
 _ON_INTS = {
     **_ON_NUMBERS,
-    **{function: template + _FITS for function, template in _OPERATORS.items()},
+    **_OPERATORS,
     arithmetic.floor_divide: "{r} = {a} // {b} if {b} > 0 else {call}",
     arithmetic.modulo: "{r} = {a} % {b} if {b} > 0 else {call}",
 }
@@ -60,6 +58,12 @@ _GIVING_NUMBERS = {
         "{r} = {b}.item({a} - 1) if type({a}) is int and type({b}) is ndarray and {b}.ndim == 1"
         " and 0 < {a} <= len({b}) else {call}"
     ),
+    overwriting.OVERWRITE.call: (
+        "if type(at := {b}[0]) is int and type({b}[1]) is {kind} and type({a}) is ndarray"
+        " and {a}.ndim == 1 and {a}.dtype is {dtype} and 0 < at <= len({a}) and not {c}:\n"
+        " {a}[at - 1], {r} = {b}[1], {a}\n"
+        "else: {r} = {call}"
+    ),
     overwriting.DETACH.call: "{r} = {call} if type({a}) is ndarray else {a}",
     overwriting.PEEK.call: "{r} = {a}.value",
 }
@@ -75,7 +79,7 @@ def inlined(statement: Statement, writer: Any) -> Inline | None:
     function, inputs, text = statement.subject, statement.inputs, writer.text
     if len(statement.results) != 1:
         return None
-    result, arguments = statement.results[0], dict(zip("ab", inputs))
+    result, arguments = statement.results[0], dict(zip("abc", inputs))
     constants = {"r": result, "inexact": EXACT_BELOW}
     unknown = [name for name, each in arguments.items() if not writer.is_scalar(each)]
     if scalar := scalar_of(function):
@@ -86,6 +90,7 @@ def inlined(statement: Statement, writer: Any) -> Inline | None:
         constants["product"] = core.product
     elif (result.dtype is INT or result.dtype is FLOAT) and function.call in _GIVING_NUMBERS:
         template = _GIVING_NUMBERS[function.call]
+        constants |= {"dtype": result.dtype, "kind": int if result.dtype is INT else float}
     else:
         return None
     fields = {name: text(value) for name, value in (constants | arguments).items()}
@@ -100,6 +105,8 @@ def _scalar(function: Scalar, inputs: Sequence[Input], unknown: list[str]) -> st
     table = _ON_FLOATS if is_float else _ON_INTS if dtypes[0] is INT else {}
     by_call = "{r} = {item}({a}, {b})" if len(inputs) == 2 else "{r} = {item}({a})"
     on_scalars = table.get(function, by_call)
+    if table is _ON_INTS and function in _OPERATORS:
+        on_scalars += f"\nif {_overflows(function, inputs)}: {{call}}"
     if not unknown:
         return on_scalars
     if is_float and function in _OPERATORS:
@@ -110,6 +117,16 @@ def _scalar(function: Scalar, inputs: Sequence[Input], unknown: list[str]) -> st
         return _MATH
     has_array = " or ".join(f"type({{{name}}}) is ndarray" for name in unknown)
     return f"if {has_array}: {{r}} = {{call}}\nelse:\n " + on_scalars.replace("\n", "\n ")
+
+
+def _overflows(function: Scalar, inputs: Sequence[Input]) -> str:
+    """The test of an Int result. A step by a positive constant can pass only one end."""
+    is_positive = [type(each) is int and each > 0 for each in inputs]
+    if function is arithmetic.add and any(is_positive):
+        return _TOO_HIGH
+    if function is arithmetic.subtract and is_positive[1]:
+        return _TOO_LOW
+    return f"{_TOO_HIGH} or {_TOO_LOW}"
 
 
 def _is_matrix_product(statement: Statement) -> bool:

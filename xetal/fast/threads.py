@@ -14,7 +14,7 @@ from xetal.runtime.recursion import deep_recursion
 
 Job = TypeVar("Job")
 
-MANY = 6  # jobs; fewer do not pay for starting a thread
+MANY = 4  # jobs; fewer do not pay for starting a thread
 
 
 def share_out(
