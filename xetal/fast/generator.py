@@ -7,6 +7,7 @@ than numbers are looked up in the function's globals. Each line remembers its st
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, Literal
 
 from numpy import ndarray
@@ -14,6 +15,7 @@ from numpy import ndarray
 from xetal.evaluator.ir import Input, Statement, Variable, all_statements
 from xetal.evaluator.support import NO_GUARD_MATCHED
 from xetal.fast import fusing, inlining, plans
+from xetal.fast.freeing import last_uses
 from xetal.fast.fusing import CHAIN
 from xetal.fast.plans import Plan
 from xetal.primitives.record import scalar_of
@@ -21,7 +23,7 @@ from xetal.runtime.errors import PLACE_OF
 from xetal.runtime.functions import Delayed, apply, closure, force
 from xetal.runtime.host import host
 from xetal.runtime.source import Span
-from xetal.runtime.values import truth
+from xetal.runtime.values import FLOAT, INT, shape_of, truth
 from xetal.syntax.tree import Node
 
 # What the function may be given: any plain values; no arrays; or the stand-ins of a gradient too.
@@ -58,7 +60,7 @@ class _Writer:
     def __init__(self, plan: Plan, mode: Mode) -> None:
         self._plan, self._on_scalars, self._is_taped = plan, mode == "scalars", mode == "taped"
         self._procedure = plan.optimised if mode == "values" else plan.unfused
-        self._scalars = set(self._procedure.parameters if self._on_scalars else ())
+        self._ranks = dict.fromkeys(self._procedure.parameters if self._on_scalars else (), 0)
         self._names: dict[Variable, str] = {}
         self._renamed: dict[Variable, str] = {}  # while the steps of a chain are being written
         self._lines: list[str] = []
@@ -74,17 +76,17 @@ class _Writer:
         parameters = self._procedure.parameters
         with self._under(f"def function({self._texts(parameters)}):"):
             if self._is_taped:
-                self._line(f"world = {self.text(host)}()")
+                self._line(f"world = {self._text(host)}()")
             elif not self._on_scalars and parameters and keeps_to_scalars(self._plan):
-                copy = self.text(self._plan.on_scalars)
+                copy = self._text(self._plan.on_scalars)
                 with self._under(f"if {self._none_is_array(parameters)}:"):
                     self._line(f"return {copy}({self._texts(parameters)})")
-            self._block(self._procedure.body)
+            self._body(self._procedure.body)
         exec(compile("\n".join(self._lines), "<xetal>", "exec"), self._globals)
         # Only a copy for scalars calls itself by name. Any other would keep its arrays in a cycle.
         return self._globals["function"] if self._on_scalars else self._globals.pop("function")
 
-    def text(self, value: Input) -> str:
+    def _text(self, value: Input) -> str:
         """The Python expression for a variable or a constant."""
         if type(value) is Variable:
             return self._renamed.get(value) or self._names.setdefault(value, f"v{len(self._names)}")
@@ -93,14 +95,18 @@ class _Writer:
         self._globals[f"k{id(value)}"] = value
         return f"k{id(value)}"
 
-    def is_scalar(self, value: Input) -> bool:
-        return value in self._scalars if type(value) is Variable else type(value) is not ndarray
+    def _rank_of(self, value: Input) -> int | None:
+        """What is known at this point. Anything but an array counts as a scalar."""
+        return self._ranks.get(value) if type(value) is Variable else len(shape_of(value))
+
+    def _is_scalar(self, value: Input) -> bool:
+        return self._rank_of(value) == 0
 
     def _texts(self, values: Iterable[Input]) -> str:
-        return ", ".join(map(self.text, values))
+        return ", ".join(map(self._text, values))
 
     def _none_is_array(self, values: Iterable[Input]) -> str:
-        return " and ".join(f"type({self.text(each)}) is not ndarray" for each in values)
+        return " and ".join(f"type({self._text(each)}) is not ndarray" for each in values)
 
     def _line(self, code: str, node: Node | None = None) -> None:
         for line in code.split("\n"):
@@ -110,15 +116,35 @@ class _Writer:
     @contextmanager
     def _under(self, heading: str, node: Node | None = None) -> Iterator[None]:
         self._line(heading, node)
-        indent, scalars = self._indent, set(self._scalars)
+        indent, ranks = self._indent, dict(self._ranks)
         self._indent += " "
         yield
-        self._indent, self._scalars = indent, scalars
+        self._indent, self._ranks = indent, ranks
+
+    def _body(self, body: list[Statement]) -> None:
+        """A function that indexes is written twice: first for scalars and vectors, tested once."""
+        start = [*takewhile(lambda each: each.kind == "unpack", body)]
+        self._block(start)
+        body = body[len(start) :]
+        arrays = {id(it) for each in all_statements(body) for it in inlining.indexed(each)}
+        given = [*self._procedure.parameters, *(it for each in start for it in each.results)]
+        read = last_uses(body)
+        numbers = [it for it in given if it in read and (it.dtype is INT or it.dtype is FLOAT)]
+        if arrays and numbers and not self._is_taped:
+            guesses = {each: int(id(each) in arrays) for each in numbers}
+            tests = [
+                inlining.is_vector(self._text(each)) if rank else self._none_is_array([each])
+                for each, rank in guesses.items()
+            ]
+            with self._under(f"if {' and '.join(tests)}:"):
+                self._ranks |= guesses
+                self._block(body)
+        self._block(body)
 
     def _block(self, body: Iterable[Statement], spared: Sequence[Variable] = ()) -> None:
         for statement in body:
             dead = [
-                each for each in statement.frees if not (each in self._scalars or each in spared)
+                each for each in statement.frees if not (self._is_scalar(each) or each in spared)
             ]
             unread = [each for each in dead if each not in statement.variables]
             self._delete(unread)
@@ -132,7 +158,7 @@ class _Writer:
     def _statement(self, statement: Statement) -> None:
         kind, subject, inputs, results, node, _ = statement
         if kind == "if":
-            test, check = self.text(inputs[0]), self.text(truth)
+            test, check = self._text(inputs[0]), self._text(truth)
             if type(inputs[0]) is Variable:
                 test = f"{test} is not False and ({test} is True or {check}({test}))"
             else:
@@ -140,15 +166,17 @@ class _Writer:
             with self._under(f"if {test}:", node):
                 self._block(subject)
         elif kind == "return":
-            self._line(f"return {self.text(inputs[0])}")
+            self._line(f"return {self._text(inputs[0])}")
         elif self._is_taped:  # which takes no shortcuts, and tells the tape where it is
-            self._line(f"world.place = {self.text(node and node.span)}")
+            self._line(f"world.place = {self._text(node and node.span)}")
             self._line(f"{self._texts(results) or '_'} = {self._expression(statement)}", node)
         elif subject is CHAIN:
             self._chain(statement)
-        elif kind == "builtin" and (inline := inlining.inlined(statement, self)):
+        elif kind == "builtin" and (
+            inline := inlining.inlined(statement, self._text, self._rank_of)
+        ):
             self._line(inline.code, node)
-            self._scalars.update(results if inline.gives_scalar else ())
+            self._ranks |= {} if inline.rank is None else {results[0]: inline.rank}
         else:
             self._line(f"{self._texts(results) or '_'} = {self._expression(statement)}", node)
 
@@ -157,74 +185,74 @@ class _Writer:
         first, rest = self._texts(inputs[:1]), self._texts(inputs[1:])
         match kind:
             case "builtin":
-                return f"{self.text(subject.call)}({self._texts([*subject.given, *inputs])})"
+                return f"{self._text(subject.call)}({self._texts([*subject.given, *inputs])})"
             case "call":
                 return self._call(statement, inputs)
             case "closure":
-                return f"{self.text(closure)}({self.text(subject)}, [{self._texts(inputs)}])"
+                return f"{self._text(closure)}({self._text(subject)}, [{self._texts(inputs)}])"
             case "apply" if len(inputs) == 3:
-                applied = f"{self.text(apply)}({first}, {self.text(inputs[1])})"
-                return f"{self.text(apply)}({applied}, {self.text(inputs[2])})"
+                applied = f"{self._text(apply)}({first}, {self._text(inputs[1])})"
+                return f"{self._text(apply)}({applied}, {self._text(inputs[2])})"
             case "apply":
-                return f"{self.text(apply)}({first}, {rest})"
+                return f"{self._text(apply)}({first}, {rest})"
             case "pack":
                 return f"({self._texts(inputs)},)"
             case "unpack":
                 return first
             case "load":
-                return f"{first}.read({self.text(subject)})"
+                return f"{first}.read({self._text(subject)})"
             case "store":
                 return f"{first}.assign({rest})"
             case "delay":
                 at_once = self._call(statement._replace(results=()), inputs[1:])
-                compute = f"{self.text(closure)}({self.text(subject)}, [{rest}])"
-                return f"{self.text(Delayed)}({compute}) if {first} else {at_once}"
-        return f"{self.text(force)}({first})"
+                compute = f"{self._text(closure)}({self._text(subject)}, [{rest}])"
+                return f"{self._text(Delayed)}({compute}) if {first} else {at_once}"
+        return f"{self._text(force)}({first})"
 
     def _call(self, statement: Statement, inputs: Sequence[Input]) -> str:
         callee = plans.plan_of(statement.subject)
         if len(inputs) > plans.MAX_ARGUMENTS:
             return (
-                f"{self.text(plans.run)}({self.text(statement.subject)}, [{self._texts(inputs)}])"
+                f"{self._text(plans.run)}({self._text(statement.subject)}, [{self._texts(inputs)}])"
             )
         if self._is_taped:
-            return f"{self.text(callee)}.taped({self._texts(inputs)})"
-        if all(map(self.is_scalar, inputs)) and keeps_to_scalars(callee):
-            self._scalars.update(statement.results)
+            return f"{self._text(callee)}.taped({self._texts(inputs)})"
+        if all(map(self._is_scalar, inputs)) and keeps_to_scalars(callee):
+            self._ranks |= dict.fromkeys(statement.results, 0)
             is_itself = self._on_scalars and callee is self._plan
-            name = "function" if is_itself else f"{self.text(callee)}.on_scalars"
+            name = "function" if is_itself else f"{self._text(callee)}.on_scalars"
             return f"{name}({self._texts(inputs)})"
         # A dying argument is handed over, so that this frame does not keep it alive.
         arguments, variables = [], [each if type(each) is Variable else None for each in inputs]
-        for at, text in enumerate(map(self.text, inputs)):
+        for at, text in enumerate(map(self._text, inputs)):
             is_last = variables[at] in statement.frees and variables[at] not in variables[at + 1 :]
-            is_dying = is_last and not self.is_scalar(inputs[at])
+            is_dying = is_last and not self._is_scalar(inputs[at])
             arguments.append(f"({text}, {text} := None)[0]" if is_dying else text)
-        return f"{self.text(callee)}.compiled({', '.join(arguments)})"
+        return f"{self._text(callee)}.compiled({', '.join(arguments)})"
 
     def _chain(self, statement: Statement) -> None:
         """A chain's steps are written out, for scalars and for small arrays."""
         chain, *inputs = statement.inputs
         steps = [each for each in chain.body if each.kind == "builtin"]
         inner = [*chain.parameters, *chain.body[len(steps)].variables]
-        renamed = dict(zip(inner, map(self.text, [*inputs, *statement.results]), strict=True))
+        renamed = dict(zip(inner, map(self._text, [*inputs, *statement.results]), strict=True))
 
         def write_steps() -> None:
             self._renamed = renamed
             self._block(steps, chain.parameters)
             self._renamed = {}
 
-        unknown = [each for each in inputs if type(each) is Variable and each not in self._scalars]
+        unknown = [each for each in inputs if type(each) is Variable and not self._is_scalar(each)]
         arrays = [each for each in inputs if type(each) is ndarray]
         if not (unknown or arrays):
             write_steps()
-            self._scalars.update(statement.results)
+            self._ranks |= dict.fromkeys(statement.results, 0)
             return
-        texts = map(self.text, [*arrays, *unknown])
+        texts = map(self._text, [*arrays, *unknown])
         tests = [f"type({each}) is ndarray and {each}.size >= {fusing.LARGE}" for each in texts]
         if not arrays:
             with self._under(f"if {self._none_is_array(unknown)}:"):
-                self._scalars.update(unknown)
+                self._ranks |= dict.fromkeys(unknown, 0)
                 write_steps()
         with self._under(f"{'if' if arrays else 'elif'} {' or '.join(tests)}:"):
             self._line(f"{self._texts(statement.results)} = {self._expression(statement)}")

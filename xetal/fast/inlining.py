@@ -1,16 +1,16 @@
 """Python for the commonest built-ins, which saves a call. It falls back on the call for the rest.
 
-In a template, r is the result, a, b and c are the arguments, and `call` is the ordinary call.
+In a template, r is the result, a and b are the arguments, and `call` is the ordinary call.
 """
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from xetal.evaluator.ir import Input, Statement, Variable
 from xetal.fast import overwriting
 from xetal.primitives import arithmetic, core, logic, structure
 from xetal.primitives.products import inner
-from xetal.primitives.record import scalar_of
+from xetal.primitives.record import is_builtin, scalar_of
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
 from xetal.runtime.host import host
 from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, as_array
@@ -53,49 +53,66 @@ _MATRIX_PRODUCT = (
     " if type({a}) is ndarray is type({b}) and {a}.ndim == 2 == {b}.ndim"
     " and {a}.shape[1] == len({b}) and 0 < {a}.size <= 16384 >= {b}.size > 0 else {call}"
 )
-_GIVING_NUMBERS = {
-    structure.select: (
-        "{r} = {b}.item({a} - 1) if type({a}) is int and type({b}) is ndarray and {b}.ndim == 1"
-        " and 0 < {a} <= len({b}) else {call}"
-    ),
-    overwriting.OVERWRITE.call: (
-        "if type(at := {b}[0]) is int and type({b}[1]) is {kind} and type({a}) is ndarray"
-        " and {a}.ndim == 1 and {a}.dtype is {dtype} and 0 < at <= len({a}) and not {c}:\n"
-        " {a}[at - 1], {r} = {b}[1], {a}\n"
-        "else: {r} = {call}"
-    ),
-    overwriting.DETACH.call: "{r} = {call} if type({a}) is ndarray else {a}",
-    overwriting.PEEK.call: "{r} = {a}.value",
-}
+_SELECT = "{r} = {b}.item({a} - 1) if {tests} and 0 < {a} <= len({b}) else {call}"
+_OVERWRITE = (
+    "at, new = {b}\n"
+    "if {tests} and type(at) is int and type(new) is {kind} and {a}.dtype is {dtype}"
+    " and 0 < at <= len({a}):\n"
+    " {a}[at - 1], {r} = new, {a}\n"
+    "else: {r} = {call}"
+)
 
 
 class Inline(NamedTuple):
     code: str
-    gives_scalar: bool
+    rank: int | None  # of the result, if it is known
 
 
-def inlined(statement: Statement, writer: Any) -> Inline | None:
-    """`writer` gives the text of each input, and says whether it is known to be a scalar."""
-    function, inputs, text = statement.subject, statement.inputs, writer.text
-    if len(statement.results) != 1:
+def inlined(
+    statement: Statement, text: Callable[[Input], str], rank_of: Callable[[Input], int | None]
+) -> Inline | None:
+    """`text` gives the Python for an input, and `rank_of` its rank if that is known."""
+    function, inputs = statement.subject, statement.inputs
+    fields = dict(zip("ab", map(text, inputs[-2:] if function.call is inner else inputs)))
+    ranks, scalar = [rank_of(each) for each in inputs], scalar_of(function)
+    dtype, rank = statement.results[0].dtype if len(statement.results) == 1 else None, None
+    if scalar:
+        unknown = [name for name, its_rank in zip("ab", ranks) if its_rank != 0]
+        template, rank = _scalar(scalar, inputs, unknown), None if unknown else 0
+        fields |= {"item": text(scalar.item), "bulk": text(scalar.bulk)}
+    elif dtype is not INT and dtype is not FLOAT:
         return None
-    result, arguments = statement.results[0], dict(zip("abc", inputs))
-    constants = {"r": result, "inexact": EXACT_BELOW}
-    unknown = [name for name, each in arguments.items() if not writer.is_scalar(each)]
-    if scalar := scalar_of(function):
-        template = _scalar(scalar, inputs, unknown)
-        constants |= {"item": scalar.item, "bulk": scalar.bulk}
     elif _is_matrix_product(statement):
-        template, arguments = _MATRIX_PRODUCT, dict(zip("ab", inputs[2:]))
-        constants["product"] = core.product
-    elif (result.dtype is INT or result.dtype is FLOAT) and function.call in _GIVING_NUMBERS:
-        template = _GIVING_NUMBERS[function.call]
-        constants |= {"dtype": result.dtype, "kind": int if result.dtype is INT else float}
+        template, fields["product"] = _MATRIX_PRODUCT, text(core.product)
+    elif function.call is structure.select:
+        template, rank = _SELECT, 0 if ranks == [0, 1] else None
+        is_scalar = "True" if ranks[0] == 0 else f"type({fields['a']}) is int"
+        fields["tests"] = f"{is_scalar} and {'True' if ranks[1] == 1 else is_vector(fields['b'])}"
+    elif function is overwriting.OVERWRITE and not inputs[2]:
+        template, rank = _OVERWRITE, 1 if ranks[0] == 1 else None
+        fields["tests"] = "True" if rank else is_vector(fields["a"])
+        fields |= {"dtype": text(dtype), "kind": "int" if dtype is INT else "float"}
+    elif function is overwriting.DETACH:
+        rank = ranks[0]
+        template = "{r} = {a}" if rank == 0 else "{r} = {call} if type({a}) is ndarray else {a}"
+    elif function is overwriting.PEEK:
+        template = "{r} = {a}.value"
     else:
         return None
-    fields = {name: text(value) for name, value in (constants | arguments).items()}
     call = f"{text(function.call)}({', '.join(map(text, [*function.given, *inputs]))})"
-    return Inline(template.format(call=call, **fields), bool(scalar) and not unknown)
+    result = text(statement.results[0])
+    return Inline(template.format(r=result, call=call, inexact=EXACT_BELOW, **fields), rank)
+
+
+def is_vector(name: str) -> str:
+    return f"type({name}) is ndarray and {name}.ndim == 1"
+
+
+def indexed(statement: Statement) -> list[Input]:
+    """The array that a statement reads or changes at a position, if it is one of those two."""
+    if statement.subject is overwriting.OVERWRITE:
+        return [statement.inputs[0]]
+    return [statement.inputs[1]] if is_builtin(statement.subject, structure.select) else []
 
 
 def _scalar(function: Scalar, inputs: Sequence[Input], unknown: list[str]) -> str:

@@ -25,7 +25,7 @@ from xetal.primitives.record import BUILTINS, Table
 from xetal.primitives.scalar import itemwise
 from xetal.primitives.structure import numbers_from_one, tally
 from xetal.runtime.errors import XetalError
-from xetal.runtime.traced import underlying
+from xetal.runtime.traced import tracer_of, underlying
 from xetal.runtime.values import (
     FLOAT,
     Array,
@@ -60,6 +60,12 @@ def _rows(name: str, x: Value) -> Array:
 
 def _plus_repeated(x: Array, terms: Array) -> Array:
     return itemwise(add, (x, terms)) if x.size else x
+
+
+def _in_one_step(code: Any, pulls: list[Any], *arguments: Value) -> Value:
+    """The commonest layers give a gradient their own slopes, which saves recording each step."""
+    tracer = tracer_of(arguments)
+    return tracer.in_one_step(code, pulls, arguments) if tracer else code(*arguments)
 
 
 def _total(x: Value) -> Value:
@@ -125,8 +131,19 @@ def log_softmax(x: Value) -> Value:
     >> nn:l_ogSoftmax 0 -2000
     0.0 -2000.0
     """
-    shifted = by_rows.below_largest(_rows("l_ogSoftmax", _floats(x)))
-    return as_value((shifted - log(by_rows.row_folds(add, exp(shifted)))).reshape(shape_of(x)))
+
+    def code(rows: Array) -> Array:
+        shifted = by_rows.below_largest(rows)
+        return shifted - log(by_rows.row_folds(add, exp(shifted)))
+
+    def pull(g: Array, y: Array, _: Array) -> Array:
+        rows = g.reshape(-1, g.shape[-1])
+        sums = core.times(rows, np.ones((rows.shape[1], 1)))
+        return g - exp(y) * sums.reshape((*g.shape[:-1], 1))
+
+    return as_value(
+        _in_one_step(code, [pull], _rows("l_ogSoftmax", _floats(x))).reshape(shape_of(x))
+    )
 
 
 @export("d_ense", "Num a => a -> a -> a", hidden="dtype")
@@ -140,7 +157,21 @@ def dense(dtype: Any, x: Value, layer: Value) -> Value:
     if len(batch) != 2 or len(weights) != 2 or batch[1] + 1 != weights[0]:
         hint = "an n by k batch takes k + 1 rows of weights, of which the last is the bias"
         raise shape_mismatch("d_ense", batch, weights, hint)
-    return _plus_repeated(inner(dtype, TIMES, PLUS, x, layer[:-1]), layer[-1:])
+
+    def code(x: Array, layer: Array) -> Array:
+        sums = inner(dtype, TIMES, PLUS, x, layer[:-1])
+        if type(sums) is ndarray is type(layer) and sums.dtype == FLOAT:
+            sums += layer[-1]  # the product is new, so nothing else sees this
+            return sums
+        return _plus_repeated(sums, layer[-1:])
+
+    def by_batch(g: Array, _: Array, x: Array, layer: Array) -> Array:
+        return core.times(g, layer[:-1].T)
+
+    def by_layer(g: Array, _: Array, x: Array, layer: Array) -> Array:
+        return core.join([core.times(x.T, g), core.times(np.ones((1, len(g))), g)])
+
+    return _in_one_step(code, [by_batch, by_layer], x, layer)
 
 
 @export("a_ddAxis", "Num a => (Int, a) -> a -> a")

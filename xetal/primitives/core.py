@@ -16,7 +16,7 @@ from numpy import ndarray
 from xetal.primitives.arguments import as_ints
 from xetal.primitives.arithmetic import add, multiply
 from xetal.primitives.foldings import float_sum
-from xetal.primitives.scalar import Scalar, itemwise, magnitude
+from xetal.primitives.scalar import Scalar, itemwise, magnitude, wants_exact
 from xetal.primitives.shortcut import shortcut
 from xetal.runtime.traced import Traced, tracer_of, tracers
 from xetal.runtime.values import (
@@ -203,6 +203,11 @@ def _product_by_pairs(x: Array, y: Array) -> Array:
 
 
 # These are made of the operations above, and need no rules.
+
+
+def times(x: Array, y: Array) -> Array:
+    """The matrix product, as exact as the language has it for these sizes."""
+    return product(x, y, wants_exact(max(x.size, y.size)))
 
 
 def with_rank(x: Array, rank: int) -> Array:

@@ -1,6 +1,5 @@
 """The way back over a tape, from a result to the inputs."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,8 @@ from xetal.primitives import core
 from xetal.primitives.arithmetic import add
 from xetal.runtime.errors import XetalError
 from xetal.runtime.source import Span
-from xetal.runtime.traced import underlying
 from xetal.runtime.values import Array, Shape, Value, as_array, as_value, shape_of
-from xetal.tracing.tape import Cells, Tape, Taped
+from xetal.tracing.tape import Cells, Tape, Taped, is_finite
 
 
 def slopes_of(tape: Tape, result: Value, seed: Value, inputs: list[Taped]) -> list[Value]:
@@ -20,9 +18,9 @@ def slopes_of(tape: Tape, result: Value, seed: Value, inputs: list[Taped]) -> li
         return [as_value(np.zeros(each.shape)) for each in inputs]
     for with_care in (False, True):  # care costs time, and is seldom needed
         slopes, blamed = _sweep(tape, result.step, seed, inputs, with_care)
-        if all(map(_is_finite, slopes)):
+        if all(map(is_finite, slopes)):
             return slopes
-    place = next(blamed.get(at) for at, slope in enumerate(slopes) if not _is_finite(slope))
+    place = next(blamed.get(at) for at, slope in enumerate(slopes) if not is_finite(slope))
     message = "the gradient needs a slope here that is infinite or NaN"
     hint = "keep away from that point, as in `s_qrt x + 1e-12`, and look for NaN in the data"
     raise XetalError("domain", message, place, hint)
@@ -44,7 +42,7 @@ def _sweep(
         g = slopes.pop(step)
         for earlier, pull, shape in links:
             part = care(pull, g, *saved) if with_care and care else pull(g, *saved)
-            if with_care and not _is_finite(part.cells if type(part) is Cells else part):
+            if with_care and not is_finite(part.cells if type(part) is Cells else part):
                 blamed.setdefault(earlier, blamed.get(step, place))
             if type(part) is Cells:
                 scattered.setdefault(earlier, (shape, []))[1].append(part)
@@ -73,9 +71,3 @@ def _summed_to(shape: Shape, g: Value) -> Value:
             sums = as_array(core.fold(add, core.move_axis(g, axis, 0)))
             g = sums.reshape((*g.shape[:axis], 1, *g.shape[axis + 1 :]))
     return g
-
-
-def _is_finite(value: Value) -> bool:
-    items = underlying(value)
-    # The sum of squares is the quickest test, and is not finite if any item is not.
-    return math.isfinite(np.vdot(items, items)) or bool(np.isfinite(items).all())

@@ -34,6 +34,7 @@ from xetal.runtime.errors import XetalError
 from xetal.runtime.host import Cell, host
 from xetal.runtime.leaves import leaves_of, map_leaves
 from xetal.runtime.source import Span
+from xetal.runtime.traced import tracers, underlying
 from xetal.runtime.values import FLOAT, INT, Array, Shape, Value, as_array, as_value, shape_of
 from xetal.tracing.slopes import SLOPES, over, when
 from xetal.tracing.tracer import StandIn, Tracer
@@ -129,6 +130,15 @@ class Tape(Tracer):
             raise XetalError("not-differentiable", message, hint=hint)
         return y
 
+    def in_one_step(self, code: Any, pulls: Any, arguments: Sequence[Value]) -> Value:
+        values, links = self._links(arguments, pulls)
+        if len(tracers()) == 1 and 0 not in [each.size for each in values]:
+            y = code(*values)
+            # NaN or an infinity, whose steps need care, would fill a whole row or column.
+            if is_finite(y[..., 0]) and is_finite(y[0]):
+                return Taped(self, y, (links, (y, *values), None, self._host.place))
+        return code(*arguments)
+
     # The core operations
 
     def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Value:
@@ -222,6 +232,13 @@ class Tape(Tracer):
 
     def grade(self, x: Taped) -> Array:
         return core.grade(x.value)
+
+
+def is_finite(value: Value) -> bool:
+    items = underlying(value)
+    # A sum is not finite if any item is not. BLAS starts quickest, but wakes its threads for many.
+    total = np.vdot(items, items) if getattr(items, "size", 1) < 4096 else items.sum()
+    return math.isfinite(total) or bool(np.isfinite(items).all())
 
 
 def _slope_with_care(pull: Pull, g: Value, *saved: Value) -> Value:

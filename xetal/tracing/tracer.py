@@ -39,6 +39,10 @@ class Tracer:
     def owns(self, value: Value) -> bool:
         return isinstance(value, Traced) and value.tracer is self
 
+    def in_one_step(self, code: Any, pulls: Any, arguments: Sequence[Value]) -> Value:
+        """Call a function that is written in core operations, but has quicker slopes of its own."""
+        return code(*arguments)
+
     def before_force(self) -> None:
         """A lazy argument from outside is about to be evaluated, and will keep its value."""
 

@@ -21,12 +21,12 @@ def fold(x: Array, function: Scalar) -> Value:
     is_along_rows = x.ndim > 1 and abs(x.strides[0]) == x.itemsize and len(x) <= _SHORT
     if not (is_along_rows and function.folding and x.size > 8 * len(x) ** 2):
         return None
+    if x.size <= budget.BLOCK:
+        return function.folding.fold(x.copy())
     step = max(budget.BLOCK // (x.size // x.shape[1]), 1)
     blocks = (x[:, at : at + step].copy() for at in range(0, x.shape[1], step))
     parts = [function.folding.fold(block) for block in blocks]
-    if any(part is None for part in parts):
-        return None
-    return np.concatenate(parts) if len(parts) > 1 else parts[0]
+    return None if any(part is None for part in parts) else np.concatenate(parts)
 
 
 def sum_on_axes(x: Array, axes: Axes, dtype: Any, f: Value) -> Value:

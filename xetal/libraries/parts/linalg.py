@@ -5,7 +5,6 @@ import numpy as np
 from xetal.primitives import core
 from xetal.primitives.arguments import count_of
 from xetal.primitives.record import Table
-from xetal.primitives.scalar import wants_exact
 from xetal.runtime.errors import XetalError
 from xetal.runtime.traced import tracer_of
 from xetal.runtime.values import (
@@ -201,10 +200,6 @@ def truncate(left: Value, right: Value) -> Array:
 # Slopes, by each argument. See `tracing/slopes.py` for what they take.
 
 
-def _times(x: Array, y: Array) -> Array:
-    return core.product(x, y, wants_exact(max(x.size, y.size)))
-
-
 def _columns(x: Array) -> Array:
     return x if x.ndim == 2 else x.reshape((len(x), 1))
 
@@ -222,7 +217,7 @@ def _by_cofactors(g: Value, y: Value, m: Array) -> Value:
 _solve, _inverse = EXPORTS["s_olve"].call, EXPORTS["i_nverse"].call
 EXPORTS["s_olve"].slopes = [
     lambda g, y, b, m: _solve(g, m.T),
-    lambda g, y, b, m: -_times(_columns(_solve(g, m.T)), _columns(y).T),
+    lambda g, y, b, m: -core.times(_columns(_solve(g, m.T)), _columns(y).T),
 ]
-EXPORTS["i_nverse"].slopes = [lambda g, y, m: -_times(_times(y.T, g), y.T)]
+EXPORTS["i_nverse"].slopes = [lambda g, y, m: -core.times(core.times(y.T, g), y.T)]
 EXPORTS["d_et"].slopes = [_by_cofactors]
