@@ -104,7 +104,8 @@ def linspace(n: Value, ends: tuple[Value, Value]) -> Value:
 def line(v: Value) -> Value:
     """A picture of a line through the numbers, against their positions.
 
-    >> _ := p:l_ine! 9 4 2 1
+    >> 4 t_ake p:l_ine! 9 4 2 1
+    <svg
     """
     return _show_lines("l_ine!", [], [_against_positions("l_ine!", v)])
 
@@ -113,7 +114,8 @@ def line(v: Value) -> Value:
 def lines(names: Value, series: Value) -> Value:
     """A line for each boxed vector, with a legend of the names on the left.
 
-    >> _ := "train" "test" p:l_ines! (e_nclose 9 4 1) c_at e_nclose 9 5 4
+    >> 4 t_ake "train" "test" p:l_ines! (e_nclose 9 4 1) c_at e_nclose 9 5 4
+    <svg
     """
     curves = [_against_positions("l_ines!", v) for v in _contents("l_ines!", series)]
     return _show_lines("l_ines!", _UNTITLED + _texts("l_ines!", names), curves)
@@ -123,7 +125,8 @@ def lines(names: Value, series: Value) -> Value:
 def chart(labels: Value, series: Value) -> Value:
     """The same, labelled with a title, the names of the x and y axes, and then those of the lines.
 
-    >> _ := "Training" "step" "loss" p:c_hart! e_nclose 9 4 2 1
+    >> 4 t_ake "Training" "step" "loss" p:c_hart! e_nclose 9 4 2 1
+    <svg
     """
     curves = [_against_positions("c_hart!", v) for v in _contents("c_hart!", series)]
     return _show_lines("c_hart!", _texts("c_hart!", labels), curves)
@@ -133,7 +136,8 @@ def chart(labels: Value, series: Value) -> Value:
 def function(xy: Value) -> Value:
     """Like `l_ine!`, through points that have their own x.
 
-    >> _ := p:f_unction! 2 3 r_eshape 0.0 1 4 0 1 2
+    >> 4 t_ake p:f_unction! 2 3 r_eshape 0.0 1 4 0 1 2
+    <svg
     """
     return _show_lines("f_unction!", [], [_points("f_unction!", xy)])
 
@@ -142,7 +146,8 @@ def function(xy: Value) -> Value:
 def functions(names: Value, series: Value) -> Value:
     """Like `l_ines!`, with points in each box.
 
-    >> _ := (e_nclose "root") p:f_unctions! e_nclose 2 3 r_eshape 0.0 1 4 0 1 2
+    >> 4 t_ake (e_nclose "root") p:f_unctions! e_nclose 2 3 r_eshape 0.0 1 4 0 1 2
+    <svg
     """
     curves = [_points("f_unctions!", xy) for xy in _contents("f_unctions!", series)]
     return _show_lines("f_unctions!", _UNTITLED + _texts("f_unctions!", names), curves)
@@ -152,7 +157,8 @@ def functions(names: Value, series: Value) -> Value:
 def function_chart(labels: Value, series: Value) -> Value:
     """Like `c_hart!`, with points in each box.
 
-    >> _ := "Root" "x" "y" p:f_unctionChart! e_nclose 2 3 r_eshape 0.0 1 4 0 1 2
+    >> 4 t_ake "Root" "x" "y" p:f_unctionChart! e_nclose 2 3 r_eshape 0.0 1 4 0 1 2
+    <svg
     """
     curves = [_points("f_unctionChart!", xy) for xy in _contents("f_unctionChart!", series)]
     return _show_lines("f_unctionChart!", _texts("f_unctionChart!", labels), curves)
@@ -162,7 +168,8 @@ def function_chart(labels: Value, series: Value) -> Value:
 def points(labels: Value, given: tuple[Value, Value]) -> Value:
     """A scatter plot of `(xy, groups)`, coloured by groups from 1. Labels are as for `c_hart!`.
 
-    >> _ := "Pets" "age" "kg" "cat" "dog" p:p_oints! (2 3 r_eshape 3 1 7 4 3 30, 1 1 2)
+    >> 4 t_ake "Pets" "age" "kg" "cat" "dog" p:p_oints! (2 3 r_eshape 3 1 7 4 3 30, 1 1 2)
+    <svg
     """
     xy, groups = _points("p_oints!", given[0]), as_ints(given[1])
     if groups.shape not in ((), xy.shape[1:]):
@@ -178,7 +185,8 @@ def points(labels: Value, given: tuple[Value, Value]) -> Value:
 def heat(names: tuple[Value, Value], m: Value) -> Value:
     """A heat map of a matrix, given `(rowNames, columnNames)`. An axis with no names is numbered.
 
-    >> _ := ("cat" "dog", "cat" "dog") p:h_eat! 2 2 r_eshape 9 1 2 8
+    >> 4 t_ake ("cat" "dog", "cat" "dog") p:h_eat! 2 2 r_eshape 9 1 2 8
+    <svg
     """
     if len(shape_of(m)) != 2 or not m.size:
         raise _wrong_shape("h_eat!", "a matrix with at least one item", m)
@@ -194,7 +202,8 @@ def heat(names: tuple[Value, Value], m: Value) -> Value:
 def histogram_picture(n: Value, v: Value) -> Value:
     """`h_istogram` as a picture.
 
-    >> _ := 2 p:h_istogram! 0 1 1 4
+    >> 4 t_ake 2 p:h_istogram! 0 1 1 4
+    <svg
     """
     limit_marks(count_of("h_istogram!", n))
     edges, counts = _bins("h_istogram!", n, v, least_step=sys.float_info.min)
@@ -207,7 +216,8 @@ def histogram_picture(n: Value, v: Value) -> Value:
 def bars_picture(labels: Value, v: Value) -> Value:
     """`b_ars` as a picture.
 
-    >> _ := "few" "lots" p:b_ars! 1 8
+    >> 4 t_ake "few" "lots" p:b_ars! 1 8
+    <svg
     """
     names, numbers = _labelled("b_ars!", labels, v)
     limit_marks(len(names))
