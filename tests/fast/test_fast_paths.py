@@ -162,7 +162,7 @@ def test_a_failure_on_the_second_thread_reaches_the_first():
             raise MemoryError
 
     with mock.patch("os.cpu_count", return_value=2), pytest.raises(MemoryError):
-        threads.share_out(work, range(10), alone=False, cancel=lambda: None)
+        threads.share_out(work, range(10))
 
 
 def test_a_chain_keeps_the_order_of_effects_and_errors():

@@ -18,6 +18,7 @@ from xetal.tracing.batch import Batch, DeclinedError
 
 Cut = tuple[slice, ...]
 
+_MANY = 12  # blocks
 _TAPED_BLOCK = 2**22  # items; a tape keeps every block's arrays, so small ones would gain nothing
 
 
@@ -52,6 +53,8 @@ class Blocks:
         return []
 
     def _run_all(self, size: int) -> None:
+        if prod(self._frame) > _MANY * size:
+            size += size // 2  # two threads wait less for each other on larger blocks
         cuts = _cuts(self._frame, size)
         try:
             self._run_block(next(cuts))  # the first shows the shapes of the results

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from xetal.tracing.batch import Batch, DeclinedError
 
-BLOCK = 3 * 2**16  # items in the widest array of a block
+BLOCK = 2**17  # items in the widest array of a block
 
 # Rough costs in microseconds: an operation on a batch, and one in the loop on a scalar or an array.
 _BATCHED, _ON_SCALAR, _ON_ARRAY = 10.0, 0.035, 1.5

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from math import prod
+from typing import NamedTuple
 
 from xetal.evaluator import walking
 from xetal.evaluator.ir import Procedure, Statement, Variable
 from xetal.fast import fusing
 from xetal.fast.blocks import Blocks
 from xetal.fast.freeing import freeing
-from xetal.fast.fusing import is_reduction, returning
+from xetal.fast.fusing import is_reduction, outputs_of, returning, steps_of
+from xetal.fast.plans import plan_of
 from xetal.fast.reusing import reusing
 from xetal.primitives.folds import reduce_on
 from xetal.runtime.errors import XetalError
@@ -18,64 +20,71 @@ from xetal.runtime.host import host
 from xetal.runtime.values import Shape, Value, shape_of
 
 
+class _Part(NamedTuple):
+    """The steps of a chain that work on one shape. Different shapes can meet only in scalars."""
+
+    procedure: Procedure
+    arrays: int  # how many of its parameters are arrays; scalars follow
+    outputs: list[Variable]
+    frame: Shape | None  # None if the shape is too small for blocks
+
+
 def in_blocks(chain: Procedure, inputs: Sequence[Value]) -> Value:
     """The chain's result, or None if it has an error, or anything else that needs the plain way."""
-    values = dict(zip(chain.parameters, inputs, strict=True))
-    steps = [each for each in chain.body if each.kind == "builtin"]
-    outputs = chain.body[len(steps)].variables
-    if not (shapes := _shapes(steps, values)):
-        return None
-    if {shapes[step.results[0]] for step in steps} - {(), *(shapes[each] for each in outputs)}:
-        return None  # steps whose results are not used may still fail
-    made: dict[Variable, Value] = {}
-    # One chain may hold work on several shapes, which can meet only in scalars.
-    for shape in dict.fromkeys(shapes[each] for each in outputs):
-        own = [step for step in steps if shapes[step.results[0]] in (shape, ())]
-        wanted = [each for each in outputs if shapes[each] == shape]
-        arrays = [each for each in chain.parameters if shape and shapes[each] == shape]
-        if (results := _on_one_shape(own, wanted, arrays, values, shape)) is None:
+    facts, shapes = plan_of(chain).facts, [shape_of(each) for each in inputs]
+    if (known := facts.get("parts")) is None or known[0] != shapes:
+        known = facts["parts"] = shapes, _parts(chain, shapes)
+    values, outputs = dict(zip(chain.parameters, inputs)), outputs_of(chain)
+    for part in known[1]:
+        if not (results := _run(part, [values[each] for each in part.procedure.parameters])):
             return None
-        made.update(zip(wanted, results if len(wanted) > 1 else [results], strict=True))
-    return tuple([made[each] for each in outputs]) if len(outputs) > 1 else made[outputs[0]]
+        values.update(zip(part.outputs, results))
+    results = [values[each] for each in outputs if known[1]]
+    return tuple(results) if len(results) > 1 else next(iter(results), None)
 
 
-def _shapes(steps: list[Statement], values: dict[Variable, Value]) -> dict[Variable, Shape] | None:
-    """The shape that each step works on, unless one of them must fail."""
-    shapes = {variable: shape_of(value) for variable, value in values.items()}
+def _parts(chain: Procedure, given: list[Shape]) -> list[_Part]:
+    """There are none if a step must fail on inputs of these shapes."""
+    steps, outputs = steps_of(chain), outputs_of(chain)
+    shapes = dict(zip(chain.parameters, given))  # and the shape that each step works on
     for step in steps:
         shape, *others = {shapes[each] for each in step.variables} - {()} or {()}
         if others or 0 in shape or (is_reduction(step) and max(step.subject.given[0]) > len(shape)):
-            return None
+            return []
         shapes[step.results[0]] = shape
-    return shapes
+    wanted = dict.fromkeys(shapes[each] for each in outputs)
+    if any(shapes[step.results[0]] not in (*wanted, ()) for step in steps):
+        return []  # a step whose result is not used may still fail
+
+    def part(shape: Shape) -> _Part:
+        own = [step for step in steps if shapes[step.results[0]] in (shape, ())]
+        made = [each for each in outputs if shapes[each] == shape]
+        arrays = [each for each in chain.parameters if shape and shapes[each] == shape]
+        is_large = bool(shape) and prod(shape) >= fusing.LARGE
+        procedure = Procedure("chain")
+        procedure.parameters = arrays + [each for each in chain.parameters if not shapes[each]]
+        procedure.body = [*(map(_on_cells, own) if is_large else own), *returning(made)]
+        frame = shape[:1] if any(map(is_reduction, own)) else shape
+        return _Part(
+            reusing(freeing(procedure), made), len(arrays), made, frame if is_large else None
+        )
+
+    return list(map(part, wanted))
 
 
-def _on_one_shape(
-    steps: list[Statement],
-    outputs: list[Variable],
-    arrays: list[Variable],
-    values: dict[Variable, Value],
-    shape: Shape,
-) -> Value:
-    scalars = {variable: value for variable, value in values.items() if not shape_of(value)}
-    frame = shape[:1] if any(map(is_reduction, steps)) else shape
-    is_large = bool(shape) and prod(shape) >= fusing.LARGE
-    procedure = Procedure("chain")
-    procedure.parameters = [*arrays, *scalars]
-    procedure.body = [*(map(_on_cells, steps) if is_large else steps), *returning(outputs)]
-    procedure = reusing(freeing(procedure), outputs) if is_large else freeing(procedure)
+def _run(part: _Part, inputs: list[Value]) -> Sequence[Value]:
+    arrays, scalars = inputs[: part.arrays], inputs[part.arrays :]
 
     def call(*cells: Value) -> Value:
-        return walking.run(procedure, [*cells, *scalars.values()])
+        return walking.run(part.procedure, [*cells, *scalars])
 
-    arguments = [values[each] for each in arrays]
-    if not is_large:
-        with suppress(XetalError):
-            return call(*arguments)
-        return None
-    blocks = Blocks(call, arguments, frame, faithful=host().exact)
-    results = [each.reshape(frame + each.shape[1:]) for each in blocks.run() if not blocks.reason]
-    return tuple(results) if len(results) > 1 else next(iter(results), None)
+    if part.frame:
+        blocks = Blocks(call, arrays, part.frame, faithful=host().exact)
+        return [it.reshape(part.frame + it.shape[1:]) for it in blocks.run() if not blocks.reason]
+    with suppress(XetalError):
+        result: Sequence[Value] = call(*arrays)
+        return result if len(part.outputs) > 1 else [result]
+    return []
 
 
 def _on_cells(step: Statement) -> Statement:

@@ -103,6 +103,14 @@ def _chain(steps: list[Statement], outputs: list[Variable]) -> list[Statement]:
     return [Statement("builtin", CHAIN, (freeing(chain), *inputs.values()), tuple(outputs))]
 
 
+def steps_of(chain: Procedure) -> list[Statement]:
+    return [each for each in chain.body if each.kind == "builtin"]
+
+
+def outputs_of(chain: Procedure) -> list[Variable]:
+    return next(each for each in chain.body if each.kind != "builtin").variables
+
+
 def returning(outputs: list[Variable]) -> list[Statement]:
     if len(outputs) == 1:
         return [Statement("return", None, (outputs[0],))]

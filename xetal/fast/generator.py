@@ -233,8 +233,7 @@ class _Writer:
     def _chain(self, statement: Statement) -> None:
         """A chain's steps are written out, for scalars and for small arrays."""
         chain, *inputs = statement.inputs
-        steps = [each for each in chain.body if each.kind == "builtin"]
-        inner = [*chain.parameters, *chain.body[len(steps)].variables]
+        steps, inner = fusing.steps_of(chain), [*chain.parameters, *fusing.outputs_of(chain)]
         renamed = dict(zip(inner, map(self._text, [*inputs, *statement.results]), strict=True))
 
         def write_steps() -> None:

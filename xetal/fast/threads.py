@@ -14,11 +14,14 @@ from xetal.runtime.recursion import deep_recursion
 
 Job = TypeVar("Job")
 
-MANY = 4  # jobs; fewer do not pay for starting a thread
+MANY = 6  # jobs; fewer do not pay for starting a thread
 
 
 def share_out(
-    work: Callable[[Job], None], jobs: Iterable[Job], alone: bool, cancel: Callable[[], None]
+    work: Callable[[Job], None],
+    jobs: Iterable[Job],
+    alone: bool = False,
+    cancel: Callable[[], None] = lambda: None,
 ) -> None:
     """Begin the jobs in order. A failure drops those not yet begun, and is raised here.
 

@@ -137,9 +137,9 @@ class Batch(Tracer):
 
     def _aligned(self, x: Value, rank: int) -> Value:
         """The data with cells of this rank, so that it broadcasts. A shared value does already."""
-        if not self.owns(x):
+        if type(x) is not Batched or x.tracer is not self:
             return x
-        data = self.unwrap(x)
+        data = x.data if x.frame is self.frame else self.unwrap(x)
         if len(x.shape) == rank:
             return data
         return data.reshape(self._first_axes(data) + (1,) * (rank - x.ndim) + x.shape)
@@ -237,7 +237,8 @@ class Batch(Tracer):
         is_spare = spent is not None and spent.shape == self.frame.shape + shape
         data = function.on_arrays(datas, exact, bound <= MAX_INT, spent if is_spare else None)
         result = Batched(self, data, min(bound, _UNKNOWN))
-        result.is_fresh = len(arguments) > 1 or not np.may_share_memory(data, datas[0])
+        is_new = len(arguments) > 1 or type(function.bulk) is np.ufunc
+        result.is_fresh = is_new or not np.may_share_memory(data, datas[0])
         if not result.is_fresh:  # as `f_loat` of Floats, it is the argument itself
             arguments[0].is_fresh = False
         return result

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from xetal.fast import budget
+from xetal.fast.threads import share_out
 from xetal.primitives.arithmetic import add
 from xetal.primitives.axes import Axes
+from xetal.primitives.foldings import Folding
 from xetal.primitives.record import scalar_of
 from xetal.primitives.scalar import Scalar
 from xetal.runtime.values import INT, Array, Value, as_value
@@ -17,16 +19,47 @@ _SHORT = 48  # items in a row
 
 
 def fold(x: Array, function: Scalar) -> Value:
-    """Along short rows NumPy starts afresh for each. A column at a time is much quicker."""
-    is_along_rows = x.ndim > 1 and abs(x.strides[0]) == x.itemsize and len(x) <= _SHORT
-    if not (is_along_rows and function.folding and x.size > 8 * len(x) ** 2):
+    if not function.folding:
         return None
-    if x.size <= budget.BLOCK:
-        return function.folding.fold(x.copy())
-    step = max(budget.BLOCK // (x.size // x.shape[1]), 1)
-    blocks = (x[:, at : at + step].copy() for at in range(0, x.shape[1], step))
-    parts = [function.folding.fold(block) for block in blocks]
-    return None if any(part is None for part in parts) else np.concatenate(parts)
+    if x.ndim == 1:
+        return _fold_long_vector(x, function.folding)
+    # Along short rows NumPy starts afresh for each. A column at a time is much quicker.
+    is_along_rows = abs(x.strides[0]) == x.itemsize
+    is_short = is_along_rows and len(x) <= _SHORT and x.size > 8 * len(x) ** 2
+    if x.size <= 2 * budget.BLOCK or not is_along_rows:
+        return function.folding.fold(x.copy()) if is_short else None
+    step = max(2 * budget.BLOCK // (x.size // x.shape[1]), 1)
+    blocks = [x[:, at : at + step] for at in range(0, x.shape[1], step)]
+    parts = _each(lambda block: function.folding.fold(block.copy() if is_short else block), blocks)
+    return parts and np.concatenate(parts)
+
+
+def _fold_long_vector(x: Array, folding: Folding) -> Value:
+    """Each block of Ints is measured and folded while it is in the cache."""
+    if x.dtype != INT or x.size <= 2 * budget.BLOCK:
+        return None
+
+    def folded(block: Array) -> Value:
+        return (
+            folding.ufunc.reduce(block, dtype=folding.dtype)
+            if folding.regroups(block, len(x))
+            else None
+        )
+
+    step = 2 * budget.BLOCK
+    parts = _each(folded, [x[at : at + step] for at in range(0, len(x), step)])
+    return parts and folding.ufunc.reduce(np.array(parts), dtype=folding.dtype)
+
+
+def _each(work: Callable[[Array], Value], blocks: list[Array]) -> list[Value] | None:
+    """The results of the blocks, from two threads, unless one of them is None."""
+    results: list[Value] = [None] * len(blocks)
+
+    def do(index: int) -> None:
+        results[index] = work(blocks[index])
+
+    share_out(do, range(len(blocks)))
+    return None if any(each is None for each in results) else results
 
 
 def sum_on_axes(x: Array, axes: Axes, dtype: Any, f: Value) -> Value:
