@@ -30,6 +30,7 @@ import pytest
 from xetal import cli
 from xetal.checker import types
 from xetal.evaluator.lowering import MAX_INSTANCES
+from xetal.libraries.arrays import MAX_SETTLING
 from xetal.modules import macros
 from xetal.runtime.values import MAX_ITEMS, MAX_RANK
 from xetal.syntax import builder
@@ -37,6 +38,7 @@ from xetal.syntax.brackets import MAX_BRACKETS
 from xetal.syntax.reading import MAX_SOURCE
 from xetal.system.errors import MAX_RUNS
 from xetal.system.pictures import MAX_CELLS
+from xetal.tracing import tracer
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
@@ -237,6 +239,8 @@ def test_the_errors_page_has_each_code_of_the_source_once():
         ("parts of a type", types.MAX_SIZE),
         ("depth of a type", types.MAX_DEPTH),
         ("mixtures of Int and Float", MAX_INSTANCES),
+        ("gradients inside one another", tracer.MAX_NESTING),
+        ("steps of Arrays' `s_ettle`", MAX_SETTLING),
         ("runs of a body", MAX_RUNS),
         ("cells or points of a picture", MAX_CELLS),
     ],
