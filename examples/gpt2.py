@@ -6,6 +6,7 @@ This script only fetches, tokenises and passes arrays in: the model itself is GP
 import argparse
 import io
 import json
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +23,11 @@ try:
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 except ModuleNotFoundError as missing:
-    sys.exit(f"error[missing-extra]: {missing.name} is missing: install xetal's `gpt2` extra")
+    sys.exit(
+        f"error[missing-extra]: this example needs {missing.name}, from the `gpt2` extra\n"
+        f"  = help: install it with: {shlex.quote(sys.executable)} -m pip install "
+        'huggingface_hub safetensors "tokenizers>=1.0"'
+    )
 
 DEFAULT_MODEL = "distilbert/distilgpt2"
 REVISIONS = {DEFAULT_MODEL: "2290a62682d06624634c1f46a6ad5be0f47f38aa"}  # the one that is tested

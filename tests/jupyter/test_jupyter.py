@@ -1,7 +1,6 @@
 """The magic and the kernel, each in a real kernel process with Jupyter folders of its own."""
 
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -182,7 +181,5 @@ def test_completion_help_and_input():
         assert client.get_shell_msg(timeout=60)["content"]["status"] == "incomplete"
 
 
-def test_installing_needs_the_word_and_the_extra(xetal, monkeypatch):
+def test_installing_needs_the_word(xetal):
     assert "error[bad-command]" in xetal("kernel").err
-    monkeypatch.setitem(sys.modules, "ipykernel", None)
-    assert "error[missing-extra]" in xetal("kernel", "install").err

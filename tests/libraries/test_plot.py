@@ -112,13 +112,13 @@ def test_matplotlib_loads_only_for_a_picture_and_never_pyplot(p):
     assert Path("eval-1.svg").read_text(encoding="utf-8") == p("l_ine!", [1, 3, 2])
 
 
-@pytest.mark.parametrize("platform, cause", [("linux", "not installed"), ("emscripten", "browser")])
-def test_without_matplotlib_the_error_gives_the_command(xetal, monkeypatch, platform, cause):
+@pytest.mark.parametrize("platform, cause", [("linux", "pip install"), ("emscripten", "browser")])
+def test_without_matplotlib_only_the_pictures_fail(xetal, monkeypatch, platform, cause):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     monkeypatch.setattr(plot, "sys", type("sys", (), {"platform": platform}))
     status, out, err = xetal("-e", IMPORT + "p:s_park 1 2; p:l_ine! 1 2")
     assert (status, out) == (1, "▁█\n")
-    assert all(part in err for part in ("error[missing-extra]", cause, 'pip install ".[plot]"'))
+    assert all(part in err for part in ("error[missing-extra]", cause))
 
 
 @pytest.mark.parametrize(

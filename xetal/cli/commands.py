@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from importlib.util import find_spec
 from pathlib import Path
 
 from xetal.checker.symbols import FileKind
@@ -43,9 +42,9 @@ def lint(options: Namespace) -> None:
 
 def lsp(options: Namespace) -> None:
     """be an editor's language server"""
-    if not find_spec("pygls"):
-        hint = 'install xetal with its `editor` extra: in its folder, pip install ".[editor]"'
-        raise XetalError("missing-extra", "the language server needs pygls", hint=hint)
+    from xetal.runtime.extras import require_extra
+
+    require_extra("editor", "the language server")
     from xetal.editor.features import server
 
     # The server closes the streams that it is given.

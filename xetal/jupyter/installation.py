@@ -2,18 +2,15 @@
 
 import json
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
-from xetal.runtime.errors import XetalError
+from xetal.runtime.extras import require_extra
 from xetal.runtime.files import write_text
 
 
 def install_kernel() -> Path:
     """Install it for this user, to run on this Python, and give its folder."""
-    if not find_spec("ipykernel"):
-        hint = 'install xetal with its `jupyter` extra: in its folder, pip install ".[jupyter]"'
-        raise XetalError("missing-extra", "the kernel needs ipykernel", hint=hint)
+    require_extra("jupyter", "the kernel")
     from jupyter_core.paths import jupyter_data_dir
 
     # With -P, a file beside the notebook cannot stand in for a module that the kernel imports.

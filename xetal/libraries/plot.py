@@ -9,7 +9,6 @@ A function that ends in `!` draws with matplotlib, from the `plot` extra. It pas
 """
 
 import sys
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from xetal.primitives.arguments import as_ints, count_of, limit_rank
 from xetal.primitives.arithmetic import add, multiply, subtract, to_float
 from xetal.primitives.record import Table
 from xetal.runtime.errors import XetalError
+from xetal.runtime.extras import require_extra
 from xetal.runtime.numerals import number_texts
 from xetal.runtime.values import (
     FLOAT,
@@ -226,13 +226,11 @@ def bars_picture(labels: Value, v: Value) -> Value:
 
 def _show(kind: str, *data: object) -> Value:
     """Draw with the function of this name in `plots.pictures`, which imports matplotlib."""
-    if not find_spec("matplotlib"):
-        message = "Plot's pictures need matplotlib, which is not installed"
-        hint = 'install xetal with its `plot` extra: in its folder, pip install ".[plot]"'
-        if sys.platform == "emscripten":
-            message = "Plot's pictures need matplotlib, which this browser page does not have"
-            hint = f"use the charts without `!` here. On your own computer, {hint}"
+    if sys.platform == "emscripten":
+        message = "Plot's pictures need matplotlib, which this browser page does not have"
+        hint = "use the charts without `!` here, or xetal's `plot` extra on your own computer"
         raise XetalError("missing-extra", message, hint=hint)
+    require_extra("plot", "a picture of Plot")
     from xetal.libraries.plots import canvas, pictures
 
     return draw(from_text(canvas.svg(lambda axes: getattr(pictures, kind)(axes, *data))))
