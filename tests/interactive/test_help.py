@@ -42,6 +42,7 @@ def test_the_code_gives_what_numpy_gives(equivalent, tmp_path, monkeypatch):
         ("reshape", "r_eshape"),
         ("softmax", "s_oftmax (NN)"),
         ("csv", "r_eadCsv (Data)"),
+        ("gradient", "g_rad (Grad)"),
         ("Natural LOGARITHM", "l_og "),
     ],
 )

@@ -89,7 +89,7 @@ def value_and_gradient(f: Value, point: Value) -> tuple[Value, Value]:
 
 @export("g_rad", "Floats a => (a -> Float) -> a -> a")
 def gradient(f: Value, point: Value) -> Value:
-    """The slope of the operand by each item of a point, in the point's shapes.
+    """The gradient of the operand at a point: a slope for each item, in the point's shapes.
 
     >> '{ v -> '+ r_/ v * v } ad:g_rad 1 2 3
     2.0 4.0 6.0
