@@ -84,6 +84,18 @@ def test_explain_steps_into_functions_when_asked(xetal):
     assert lines_of(xetal(stdin=f")explain --into {source}"))[-8:] == steps
 
 
+def test_explain_gives_the_type_that_a_generic_function_has_in_this_call(xetal):
+    definitions = '"ad:" u_se< "Grad"; u:s_q := { x -> x * x }; '
+    for call, type_ in [("u:s_q 3", "Int"), ("u:s_q 0.5", "Float"), ("'u:s_q ad:g_rad 3", "Float")]:
+        parameter, step = lines_of(xetal("explain", "--into", "-e", definitions + call))[-3:-1]
+        assert parameter.startswith(f"x {type_} scalar")
+        assert step.startswith(f"#1 x * x {type_} scalar")
+
+
+def test_explain_writes_small_and_large_floats_as_literals(xetal):
+    assert lines_of(xetal("explain", "-e", "1e-7 1e20 0 / 3"))[-1].endswith("3.333e-8 3.333e19 0.0")
+
+
 def test_explain_enters_a_function_once_and_shows_the_steps_before_an_error(xetal):
     source = "u:f_ := { n -> n = 0 ? 1 d_iv n; u:f_ n - 1 }; 'u:f_ e_ach r_ange 30"
     status, out, err = xetal("explain", "--into", "-e", source)

@@ -93,6 +93,7 @@ def test_ascii_is_typed_and_the_decorated_spelling_is_seen(start):
     assert "ᵘf̲ ← r̲ev\n" in terminal.enter("")
     assert COLOR_CODES.search(terminal.everything)
     assert "\n2 1\n" in terminal.enter("u:f_ (1\r2)")
+    assert ")explain --into 3 − 1\n" in terminal.enter(")explain --into 3 - 1")
     terminal.enter(")decorate off")
     assert "x := r_ev 1\n" in terminal.enter("x := r_ev 1")
     assert ")quit" in terminal.enter("exit")

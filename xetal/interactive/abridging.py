@@ -44,7 +44,7 @@ def one_line(value: Value, room: int, digits: int | None = None) -> str:
     if type(value) is float and digits:
         return float_to_digits(value, digits)
     if type(value) is float and isfinite(value):
-        return repr(round(value, 4) if 0.001 <= abs(value) < 1e9 else float(f"{value:.4g}"))
+        return repr(round(value, 4)) if 0.001 <= abs(value) < 1e9 else float_to_digits(value, 4)
     if type(value) is not ndarray:
         return printable(text_of(value).partition("\n")[0] or " ")
     if is_text(value):

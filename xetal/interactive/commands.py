@@ -36,6 +36,7 @@ from xetal.syntax.reading import source_of
 
 COMMAND_LINE = re.compile(r"\s*(?P<name>\)[A-Za-z]*)\s*(?P<argument>.*)", re.DOTALL)
 
+_INTO = re.compile(r"--into\b\s*")
 _HABITS = {"help": ")help", "quit": ")quit", "exit": ")quit"}
 _MAX_DIGITS = 17  # they tell every Float from the next
 _PIPE_SIZE = os.terminal_size((80, 24))  # for a chart
@@ -143,7 +144,7 @@ class Repl:
 
     def explain(self, code: str) -> None:
         """show how it is read, step by step; --into enters functions"""
-        option = re.match(r"--into\b\s*", code)
+        option = _INTO.match(code)
         explain(
             self.interpreter,
             Source(self._name, code[option.end() :] if option else code),
@@ -287,6 +288,8 @@ def code_start(text: str) -> int:
     line = COMMAND_LINE.match(text)
     if not line:
         return 0
+    if line["name"] == ")explain" and (option := _INTO.match(text, line.start("argument"))):
+        return option.end()
     takes = COMMANDS[line["name"]].takes if line["name"] in COMMANDS else ""
     return line.start("argument") if takes in ("EXPR", "NAME", "[NAME]") else len(text)
 

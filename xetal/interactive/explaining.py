@@ -10,7 +10,18 @@ from xetal import libraries
 from xetal.checker.notation import show_type
 from xetal.checker.program import type_listing
 from xetal.checker.symbols import Scope, Symbol, Unit, is_function_name
-from xetal.checker.types import BOOL, is_condition, substitute, variables
+from xetal.checker.types import (
+    BOOL,
+    FLOAT,
+    INT,
+    NUM,
+    Type,
+    Var,
+    is_condition,
+    resolve,
+    substitute,
+    variables,
+)
 from xetal.evaluator import walking
 from xetal.evaluator.instances import uncurried
 from xetal.evaluator.ir import Procedure, Statement
@@ -19,6 +30,7 @@ from xetal.evaluator.support import IS_LAZY
 from xetal.interactive.abridging import one_line
 from xetal.interactive.completion import type_of
 from xetal.interpreter import Interpreter
+from xetal.primitives.scalar import is_float
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function
 from xetal.runtime.host import UNSET, host
@@ -140,7 +152,8 @@ class _Steps:
                 name = self._indent + _shortened(
                     parameter.span.text if " " in parameter.name else parameter.name
                 )
-                self._rows.append(["", name, show_type(parameter.symbol.type), *_facts(value)])
+                type_ = _type_text(parameter.symbol.type, value)
+                self._rows.append(["", name, type_, *_facts(value)])
 
     def _noting(self, body: list[Statement]) -> list[Statement]:
         noted = []
@@ -159,12 +172,8 @@ class _Steps:
     def _note(self, node: Apply, value: Value) -> None:
         number = f"#{len(self._numbers) + 1}"
         if len(self._numbers) < MAX_STEPS:
-            conditions = (
-                [] if type(value) is Function else filter(is_condition, variables(node.type))
-            )
-            type_ = show_type(substitute(node.type, dict.fromkeys(conditions, BOOL)))
             reading = self._indent + _reading(node, self._numbers)
-            self._rows.append([number, reading, type_, *_facts(value)])
+            self._rows.append([number, reading, _type_text(node.type, value), *_facts(value)])
         self._numbers[node] = number
 
     def print(self) -> None:
@@ -178,6 +187,14 @@ class _Steps:
 
 def _is_step(node: Node | None) -> bool:
     return isinstance(node, Apply) and not node.is_operand
+
+
+def _type_text(type_: Type, value: Value) -> str:
+    """Inside a generic function, the value tells which kind of number this call has."""
+    if isinstance(open_type := resolve(type_), Var) and open_type.classes & NUM:
+        return show_type(FLOAT if is_float(value) else INT)
+    conditions = [] if type(value) is Function else filter(is_condition, variables(type_))
+    return show_type(substitute(type_, dict.fromkeys(conditions, BOOL)))
 
 
 def _facts(value: Value) -> list[str]:
