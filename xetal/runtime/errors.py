@@ -87,7 +87,7 @@ def located(failure: BaseException) -> XetalError:
     elif isinstance(failure, RecursionError):
         hint = "check that the recursion reaches a guard that ends it"
         calls = "200,000" if sys.platform == "emscripten" else "a million"
-        limit = f"about {calls}, or fewer through an operand"
+        limit = f"about {calls}, or fewer through an operand or with `--plain`"
         error = XetalError("stack-overflow", f"calls are nested past the limit: {limit}", hint=hint)
     else:
         error = XetalError("out-of-memory", "there is not enough memory for this result")
