@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from xetal import libraries
 from xetal.analysis import analyse, document
 from xetal.analysis.rewriting import applied
 from xetal.analysis.shapes import Shapes
@@ -99,7 +100,7 @@ def test_a_certain_failure_is_a_shape_mismatch_with_its_calling_line(monkeypatch
 
 
 def test_the_examples_and_libraries_have_no_errors_and_no_wrong_shapes():
-    files = [*ROOT.glob("examples/*.xtl*"), *ROOT.glob("xetal/libraries/*.xtl*")]
+    files = [*ROOT.glob("examples/*.xtl*"), *libraries.FOLDER.glob("*.xtl*")]
     for file in files:
         findings = analyse(file.read_text("utf-8"), file).findings
         assert [it for it in findings if it.is_error or it.code == "shape-mismatch"] == [], file
