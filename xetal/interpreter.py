@@ -8,7 +8,7 @@ from typing import Any
 from xetal.checker.holds import Hold, hold_names
 from xetal.checker.lint import is_allowed
 from xetal.checker.program import Checker, type_listing
-from xetal.checker.symbols import FileKind, Scope, Symbol, Unit
+from xetal.checker.symbols import FileKind, Resolved, Scope, Symbol
 from xetal.evaluator import walking
 from xetal.evaluator.ir import Lifetime
 from xetal.evaluator.program import Report, lowered, run_program
@@ -43,7 +43,7 @@ class Interpreter:
         self._attempts = 0  # more than one when Python code that a program called calls back
         self._libraries: dict[object, Any] = {}
 
-    def run(self, source: Source, growing: bool = False, report: Report = show) -> Unit:
+    def run(self, source: Source, growing: bool = False, report: Report = show) -> Resolved:
         """Run an input, giving the value of each of its expression statements to `report`."""
         with self.attempt():
             units = self.check(source, growing)
@@ -110,24 +110,24 @@ class Interpreter:
             host.journal.clear()
             host.journal, self.holds = outer_journal, outer_holds
 
-    def check(self, source: Source, growing: bool = False) -> list[Unit]:
+    def check(self, source: Source, growing: bool = False) -> list[Resolved]:
         """The libraries that an input newly needs, and then the input, all ready to run."""
         units = self.load(source, growing)
         self.verify(units)
         return units
 
-    def load(self, source: Source, growing: bool = False) -> list[Unit]:
+    def load(self, source: Source, growing: bool = False) -> list[Resolved]:
         self.warnings, loader = [], Loader(self._libraries)
         loader.load(source, self.scope, growing)
         self._warnings_if_sound = loader.warnings
         return loader.units
 
-    def verify(self, units: list[Unit]) -> None:
+    def verify(self, units: list[Resolved]) -> None:
         if not self.untyped:
             self.checker.check(units)
         self.holds |= hold_names(units[-1])
         self.warnings = [each for each in self._warnings_if_sound if not is_allowed(each)]
 
-    def execute(self, units: list[Unit], report: Report) -> None:
+    def execute(self, units: list[Resolved], report: Report) -> None:
         lifetime = Lifetime()
         run_program(lowered(units, self.untyped, lifetime), report)

@@ -46,7 +46,7 @@ def no_collector():
 
 def watched(session, name):
     """A weak reference to the memory that a name's array is in."""
-    array = session._interpreter.scope.names[name].cell.value  # `session[name]` is a copy
+    array = session._interpreter.scope.names[name].slot.value  # `session[name]` is a copy
     while array.base is not None:
         array = array.base
     return weakref.ref(array)

@@ -127,7 +127,7 @@ def test_rebinding_replaces_and_a_failure_changes_nothing():
 def test_a_replaced_value_is_let_go():
     session = Session()
     session["x"] = np.ones(3)
-    old = weakref.ref(session._interpreter.scope.names["x"].cell.value)
+    old = weakref.ref(session._interpreter.scope.names["x"].slot.value)
     session.eval("y := x + 1.0")
     session["x"] = session["y"] = 0
     gc.collect()

@@ -8,7 +8,7 @@ from xetal.analysis.occurrences import Occurrence, occurrences_in
 from xetal.analysis.recovery import EXCUSED, TolerantChecker, TolerantResolver
 from xetal.analysis.statements import FAULT, bound_by, tolerant_statements, tolerant_tokens
 from xetal.checker.suggestions import with_spelling_hint
-from xetal.checker.symbols import Scope, Symbol, Unit
+from xetal.checker.symbols import Resolved, Scope, Symbol
 from xetal.modules.imports import ImportStatement, take_imports
 from xetal.modules.loader import Loader, kind_from, refuse_fresh_names, require_bindings
 from xetal.modules.macros import Expander
@@ -48,7 +48,7 @@ class CheckedFile:
         self.warnings: list[XetalError] = []
         resolver = TolerantResolver(self.scope, self.warnings, self._lost)
         self.statements = resolver.resolve(statements)
-        units = [*self._loader.units, Unit(source, self.statements, self.scope)]
+        units = [*self._loader.units, Resolved(source, self.statements, self.scope)]
         checker = TolerantChecker(resolver.faults | self._stand_ins)
         checker.check(units)
         for unit in units:

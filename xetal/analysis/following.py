@@ -27,7 +27,7 @@ from xetal.evaluator.instances import uncurried
 from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Delayed, Function, apply, closure, is_lazy
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.runtime.source import Span
 from xetal.runtime.values import OBJECT, Value, truth
 from xetal.syntax.tree import Lambda, Name, Node, Pattern
@@ -41,11 +41,11 @@ class _ExhaustedError(Exception):
 
 
 class Follower:
-    def __init__(self, changing: set[Cell]) -> None:
+    def __init__(self, changing: set[Slot]) -> None:
         """`changing` are the top-level variables that functions assign."""
         self.shapes: dict[Node, PartialShape | None] = {}  # what all the visits to each agree on
         self._changing = changing
-        self._cells: dict[Cell, Value] = {}
+        self._slots: dict[Slot, Value] = {}
         self._results: dict[Hashable, Value] = {}  # of the calls that have been followed
         self._waiting: dict[Procedure, list[list[Value]]] = defaultdict(list)  # their arguments
         self._assumed: dict[Hashable, list[Value]] = {}  # results so far, of recursive calls
@@ -55,14 +55,14 @@ class Follower:
     def statement(self, procedure: Procedure) -> None:
         self._limit = min(self._steps + MAX_STATEMENT_STEPS, MAX_STEPS)
         for each in procedure.body:
-            if each.kind == "store" and each.inputs[0] in self._cells:
+            if each.kind == "store" and each.inputs[0] in self._slots:
                 self._results.clear()  # they may depend on the variable's old value
         try:
             self._walk(procedure.body, {})
         except Exception as failure:
             for each in procedure.body:
                 if each.kind == "store":
-                    self._cells.pop(each.inputs[0], None)
+                    self._slots.pop(each.inputs[0], None)
             if not isinstance(failure, _ExhaustedError):
                 raise
             self._doubt(procedure)
@@ -86,7 +86,7 @@ class Follower:
                 case "builtin" if subject is support.IS_LAZY:
                     values[results[0]] = value is UNKNOWN or is_lazy(*given)
                     continue
-                case "builtin" if subject is support.NEW_CELL:
+                case "builtin" if subject is support.NEW_SLOT:
                     value = UNKNOWN
                 case "builtin" if subject is support.SUBSCRIPT:
                     value = subject.call(*given) if type(value) is Function else UNKNOWN
@@ -107,7 +107,7 @@ class Follower:
                         values[result] = self._note(target, _typed(part, result))
                     continue
                 case "load":
-                    value = self._cells.get(value, UNKNOWN)
+                    value = self._slots.get(value, UNKNOWN)
                 case "store":
                     self._store(node, *given)
                 case "delay" if value:
@@ -136,13 +136,13 @@ class Follower:
                 self.shapes[node] = common_shape(before, shape)
         return value
 
-    def _store(self, target: Node | None, cell: Value, value: Value) -> None:
+    def _store(self, target: Node | None, slot: Value, value: Value) -> None:
         if isinstance(target, Name) and not target.meaning.function:
             self._note(target, value)
-        if type(cell) is not Cell or cell in self._changing:
+        if type(slot) is not Slot or slot in self._changing:
             self._doubt(value)
         elif isinstance(target, Name) and not target.meaning.function:
-            self._cells[cell] = value
+            self._slots[slot] = value
 
     def _both_ways(
         self, condition: Value, branches: list[list[Statement]], values: dict[Variable, Value]
@@ -250,7 +250,7 @@ class Follower:
         waiting = parts_of(value)
         while waiting:
             each = waiting.pop()
-            if type(each) not in (Function, Delayed, Procedure, Cell) or each in self._doubted:
+            if type(each) not in (Function, Delayed, Procedure, Slot) or each in self._doubted:
                 continue
             self._doubted.add(each)
             if type(each) is Function:
@@ -258,8 +258,8 @@ class Follower:
                 waiting += parts_of((procedure, *captured, *each.given))
             elif type(each) is Delayed:
                 waiting.append(each.compute)
-            elif type(each) is Cell:
-                waiting += parts_of(self._cells.get(each))
+            elif type(each) is Slot:
+                waiting += parts_of(self._slots.get(each))
             else:
                 self.shapes |= dict.fromkeys(_parameters(each))
                 for _, subject, inputs, _, node, _ in all_statements(each.body):

@@ -101,7 +101,7 @@ def _unused_bindings(nodes: list[Node], file: CheckedFile) -> Iterator[Lint]:
         else:
             continue
         for binder, symbol, owner in owned:
-            is_local = symbol.binder is binder and not symbol.cell and symbol.name[0].isalpha()
+            is_local = symbol.binder is binder and not symbol.slot and symbol.name[0].isalpha()
             if is_local and symbol not in read and _is_written(owner.span) and place_of(binder):
                 yield _unused(binder, file.renaming(symbol, "_"))
 

@@ -6,11 +6,11 @@ A name whose statement failed may be used as any type, so one mistake never lead
 from xetal.checker.inference import WAITING, generalise
 from xetal.checker.names import Resolver
 from xetal.checker.program import Checker
-from xetal.checker.symbols import Scope, Symbol, Unit
+from xetal.checker.symbols import Resolved, Scope, Symbol
 from xetal.checker.types import GENERIC, Type, Var, variables
 from xetal.primitives.record import Builtin
 from xetal.runtime.errors import XetalError, with_place
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.syntax.tokens import namespace_of
 from xetal.syntax.tree import Bind, Guard, Lambda, Name, Node, Parameter, bound_names, walk
 
@@ -53,7 +53,7 @@ class TolerantResolver(Resolver):
             return super()._declare(name)
         except XetalError as error:
             self.faults[name] = error
-            self._scope.names[name.text] = Symbol(name.text, name, Cell())
+            self._scope.names[name.text] = Symbol(name.text, name, Slot())
             return self._scope.names[name.text]
 
     def _declare_local(self, text: str, binder: Name | Parameter) -> Symbol:
@@ -77,7 +77,7 @@ class TolerantChecker(Checker):
         self._found: list[XetalError] = []
         self._inner_statements: set[Node] = set()
 
-    def sound(self, units: list[Unit]) -> list[Unit]:
+    def sound(self, units: list[Resolved]) -> list[Resolved]:
         """The units without the statements that failed, and without all that need those."""
         users: dict[Symbol, list[Node]] = {}
         for statement in (each for unit in units for each in unit.statements):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from xetal.analysis.following import Follower
 from xetal.analysis.knowledge import PartialShape as PartialShape
-from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.symbols import Resolved, Symbol
 from xetal.evaluator.lowering import Lowering
 from xetal.runtime.errors import XetalError, located, with_place
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.syntax.tree import Bind, Literal, Name, Node, Strand, bound_names, walk
 
 SHAPE_ERRORS = {
@@ -29,7 +29,7 @@ class Shapes(NamedTuple):
     bugs: Sequence[Exception] = ()  # of the analysis itself: each costs only a statement's shapes
 
 
-def infer_shapes(units: list[Unit]) -> Shapes:
+def infer_shapes(units: list[Resolved]) -> Shapes:
     """`units` are the libraries and then the file, with the statements that passed the checker."""
     statements = [statement for unit in units for statement in unit.statements]
     follower, lowering = Follower(_assigned_by_functions(statements)), Lowering()
@@ -45,12 +45,12 @@ def infer_shapes(units: list[Unit]) -> Shapes:
     return Shapes(_with_names(follower.shapes, units[-1].statements), failures, bugs)
 
 
-def _assigned_by_functions(statements: list[Node]) -> set[Cell]:
+def _assigned_by_functions(statements: list[Node]) -> set[Slot]:
     inside = walk(*[each.value if isinstance(each, Bind) else each for each in statements])
     targets = [
         name for node in inside if isinstance(node, Bind) for name in bound_names(node.target)
     ]
-    return {name.meaning.cell for name in targets if name.meaning.cell}
+    return {name.meaning.slot for name in targets if name.meaning.slot}
 
 
 def _with_names(

@@ -2,19 +2,19 @@
 
 A checked tree is full of cycles, so its symbols last until Python's collector runs, which may be
 never. Holds form no cycle, so each goes the moment that its last owner does. Code that has been
-lowered refers to cells directly, and needs none.
+lowered refers to slots directly, and needs none.
 """
 
-from xetal.checker.symbols import Symbol, Unit
-from xetal.runtime.host import UNSET, Cell
+from xetal.checker.symbols import Resolved, Symbol
+from xetal.runtime.host import UNSET, Slot
 from xetal.syntax.tree import Bind, Lambda, Name, bound_names, walk
 
-_EMPTY = Cell.__new__(Cell)
+_EMPTY = Slot.__new__(Slot)
 _EMPTY.value = UNSET
 
 
 class Hold:
-    """Keeps a variable's cell in its symbol. That of a function keeps the holds that it needs."""
+    """Keeps a variable's slot in its symbol. That of a function keeps the holds that it needs."""
 
     def __init__(self, variable: Symbol | None = None) -> None:
         self.variable = variable
@@ -22,10 +22,10 @@ class Hold:
 
     def __del__(self) -> None:
         if self.variable:
-            self.variable.cell = _EMPTY
+            self.variable.slot = _EMPTY
 
 
-def hold_names(unit: Unit) -> dict[Symbol | str, Hold]:
+def hold_names(unit: Resolved) -> dict[Symbol | str, Hold]:
     """Bring the scope's holds up to date with an input.
 
     Gives those that must last until it has run: its own by symbol, and those it ends by name.
@@ -57,4 +57,4 @@ def hold_names(unit: Unit) -> dict[Symbol | str, Hold]:
 
 def _top_level_symbols_in(function: Lambda) -> list[Symbol]:
     meanings = [node.meaning for node in walk(function) if isinstance(node, Name)]
-    return [each for each in meanings if isinstance(each, Symbol) and each.cell]
+    return [each for each in meanings if isinstance(each, Symbol) and each.slot]

@@ -4,7 +4,7 @@ from xetal.checker.notation import class_names, show_type
 from xetal.checker.symbols import Symbol
 from xetal.checker.types import Con, MismatchError, Type, Var, is_a, resolve, variables
 from xetal.runtime.errors import XetalError, labelled
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.syntax.tree import Apply, Lambda, Literal, Name, Node, Parameter, Subscript
 
 _CLASS_WORDS = {
@@ -40,7 +40,7 @@ def in_call(mismatch: MismatchError, call: Apply, argument: Node, function: Type
         message = f"{name} cannot take this many arguments: it already gives {_words(function)}"
     error = _error(mismatch, message, call, hint)
     match call.function:
-        case Name(meaning=Symbol(cell=Cell(), function=None, binder=Name() as binder)):
+        case Name(meaning=Symbol(slot=Slot(), function=None, binder=Name() as binder)):
             labelled(error, binder.span, "not bound to a lambda, so it has one type for good")
     for each in call.arguments:
         if " argument" not in getattr(each, "text", ""):  # a train's are not written

@@ -6,7 +6,7 @@ from collections import ChainMap
 from xetal.checker.symbols import Scope, Symbol, is_function_name
 from xetal.primitives.record import BUILTINS, Builtin
 from xetal.runtime.errors import XetalError, labelled
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.syntax.tokens import namespace_of
 from xetal.syntax.tree import (
     Apply,
@@ -55,7 +55,7 @@ class Resolver:
             earlier = self._scope.names.get(name.text)  # `--echo` runs a file piece by piece
             if earlier and earlier.binder and earlier.binder.span.written().source is file:
                 self._bound[name.text] = earlier
-            symbol = Symbol(name.text, name, Cell(), self._is_definition(name.text))
+            symbol = Symbol(name.text, name, Slot(), self._is_definition(name.text))
             assigns = symbol.is_mutable and name.text in self._scope.names
             is_library_variable = self._scope.kind != "program" and ":" not in name.text
             if (symbol.is_definition or is_library_variable) and not assigns:
@@ -137,7 +137,7 @@ class Resolver:
         if is_function_name(text) and not prefix:
             message = f"`{text}` is private; write `h:{text}` to say so"
             self._warnings.append(XetalError("deprecated-private", message, name.span))
-        symbol = self._upcoming.pop(text, None) or Symbol(text, name, Cell())
+        symbol = self._upcoming.pop(text, None) or Symbol(text, name, Slot())
         self._scope.names[text] = self._bound[text] = symbol
         return symbol
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from xetal.checker.inference import SHARED, STATEMENT, WAITING, Inference, generalise
 from xetal.checker.notation import show_type
-from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.symbols import Resolved, Symbol
 from xetal.checker.types import (
     BOOL,
     GENERIC,
@@ -29,7 +29,7 @@ class Checker(Inference):
         self._open: list[tuple[Symbol, list[Var]]] = []  # definitions, and what checking them made
         self._shared: list[Var] = []  # variables that a later statement may still settle
 
-    def check(self, units: list[Unit]) -> None:
+    def check(self, units: list[Resolved]) -> None:
         self.level, self.pending, self.never_defined, self._open = STATEMENT, set(), None, []
         for unit in units:
             for statement in unit.statements:
@@ -130,7 +130,7 @@ def symbol_type(symbol: Symbol) -> str:
     return show_type(substitute(symbol.type, dict.fromkeys(conditions, BOOL)))
 
 
-def type_listing(unit: Unit) -> list[str]:
+def type_listing(unit: Resolved) -> list[str]:
     """The lines that `xetal type` prints for a checked file."""
     lines = []
     for statement in unit.statements:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from xetal.checker.types import Var
 from xetal.primitives.record import Builtin
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.runtime.source import Source
 from xetal.syntax.tree import Lambda, Node
 
@@ -21,7 +21,7 @@ class Symbol:
 
     name: str
     binder: Node | None = None  # the name or parameter that made it; any other binder assigns
-    cell: Cell | None = None  # only at the top level
+    slot: Slot | None = None  # only at the top level
     is_definition: bool = False  # visible in its whole file, even above its binding
     lazy: bool = False
     function: Lambda | None = None  # if bound to a lambda for good
@@ -57,7 +57,7 @@ class Scope:
         return Scope(self.kind, names, imports, set(self.erased), holds)
 
 
-class Unit(NamedTuple):
+class Resolved(NamedTuple):
     """A file, or one input of a session, with its names resolved."""
 
     source: Source

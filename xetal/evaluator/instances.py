@@ -29,7 +29,7 @@ def floats_at(use: Name, floats: Floats) -> Floats:
     """
     symbol, chosen = use.meaning, use.instance or {}
     numbers = [var for var in symbol.generic if var.classes & NUM]
-    outer = frozenset() if symbol.cell else floats.difference(numbers)
+    outer = frozenset() if symbol.slot else floats.difference(numbers)
     return outer | {var for var in numbers if dtype_of(chosen.get(var, var), floats) is FLOAT}
 
 
@@ -70,7 +70,7 @@ def captures_of(node: Node, known: dict[Node, list[Symbol]]) -> list[Symbol]:
                 bound.update(name.meaning for name in names if name.meaning.binder is name)
         needed: list[Symbol] = []
         for symbol in dict.fromkeys(used):
-            if isinstance(symbol, Symbol) and not (symbol.cell or symbol in bound):
+            if isinstance(symbol, Symbol) and not (symbol.slot or symbol in bound):
                 if symbol.function is not node:
                     needed += captures_of(symbol.function, known) if symbol.function else [symbol]
         known[node] = list(dict.fromkeys(needed))

@@ -8,8 +8,8 @@
 | apply   |               | a function, one or two arguments  | the value          |
 | pack    |               | the parts                         | a tuple            |
 | unpack  |               | a tuple                           | its parts          |
-| load    | a name        | a cell                            | its value          |
-| store   | a name        | a cell, a value                   |                    |
+| load    | a name        | a slot                            | its value          |
+| store   | a name        | a slot, a value                   |                    |
 | delay   | a procedure   | whether to wait, its captures     | a lazy argument    |
 | force   |               | a lazy argument                   | its value          |
 | if      | statements    | a condition                       |                    |

@@ -9,7 +9,7 @@ from numpy import ndarray
 from xetal.evaluator.ir import Procedure, Statement, Variable
 from xetal.primitives.record import name_of
 from xetal.runtime.functions import Function
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.runtime.printing import text_of
 from xetal.runtime.values import CHAR, FLOAT, INT, OBJECT, Value, describe_shape, to_text
 
@@ -80,7 +80,7 @@ class _Listing:
             return self._names[value]
         if type(value) is Function:
             return "'" + name_of(value)
-        return "<cell>" if type(value) is Cell else _constant(value)
+        return "<slot>" if type(value) is Slot else _constant(value)
 
 
 def _numbered(name: str, uses: Counter[str]) -> str:

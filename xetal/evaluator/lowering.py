@@ -83,7 +83,7 @@ class _Body:
         self._lowering, self._procedure, self._floats = lowering, procedure, floats
         self._checks = lowering.checks
         self._block = procedure.body
-        self._locals: dict[Symbol, Input] = {}  # for a `!` variable, its cell
+        self._locals: dict[Symbol, Input] = {}  # for a `!` variable, its slot
         if lowering.lifetime:
             lowering.lifetime.include(procedure)
 
@@ -95,8 +95,8 @@ class _Body:
         for parameter in parameters:
             argument = self._locals[parameter.symbol]
             if parameter.symbol.is_mutable:
-                cell = self._locals[parameter.symbol] = self._builtin(support.NEW_CELL, parameter)
-                self._do("store", parameter.name, [cell, argument], parameter)
+                slot = self._locals[parameter.symbol] = self._builtin(support.NEW_SLOT, parameter)
+                self._do("store", parameter.name, [slot, argument], parameter)
             elif self._checks and parameter.name == "@":
                 self._builtin(self._checks.REQUIRE_UNIT, parameter, argument)
         for statement in body:
@@ -132,9 +132,9 @@ class _Body:
         if not isinstance(node, Bind):
             return self._expression(node)
         for name in bound_names(node.target):  # first, since a lambda may mention its own variable
-            if name.meaning.is_mutable and name.meaning.binder is name and not name.meaning.cell:
-                self._locals[name.meaning] = self._builtin(support.NEW_CELL, name)
-        # A function is lowered where it is used. Its cell only shows that it has been defined.
+            if name.meaning.is_mutable and name.meaning.binder is name and not name.meaning.slot:
+                self._locals[name.meaning] = self._builtin(support.NEW_SLOT, name)
+        # A function is lowered where it is used. Its slot only shows that it has been defined.
         is_function = isinstance(node.target, Name) and node.target.meaning.function
         value = True if is_function else self._expression(node.value)
         self._bind(node.target, value)
@@ -144,8 +144,8 @@ class _Body:
         if isinstance(target, Name):
             if type(value) is Variable:
                 value.name = value.name or target.text
-            if target.meaning.cell or target.meaning.is_mutable:
-                self._do("store", target.text, [self._cell(target), value], target)
+            if target.meaning.slot or target.meaning.is_mutable:
+                self._do("store", target.text, [self._slot(target), value], target)
             else:
                 self._locals[target.meaning] = value
         elif target.parts:
@@ -156,8 +156,8 @@ class _Body:
             for part, item in zip(target.parts, parts, strict=True):
                 self._bind(part, item)
 
-    def _cell(self, name: Name) -> Input:
-        return name.meaning.cell or self._locals[name.meaning]
+    def _slot(self, name: Name) -> Input:
+        return name.meaning.slot or self._locals[name.meaning]
 
     # Expressions
 
@@ -187,8 +187,8 @@ class _Body:
         symbol = node.meaning
         if isinstance(symbol, XetalError):  # only without the checker
             return self._builtin(self._checks.FAIL, node, symbol)
-        if symbol.cell or symbol.is_mutable:
-            value: Input = self._compute("load", node.text, [self._cell(node)], node)
+        if symbol.slot or symbol.is_mutable:
+            value: Input = self._compute("load", node.text, [self._slot(node)], node)
         else:
             value = self._locals[symbol]
         return self._compute("force", None, [value], node) if symbol.lazy else value
@@ -202,7 +202,7 @@ class _Body:
                 return _Callee("builtin", function, function.needs)
             case Name(meaning=Symbol(function=Lambda() as definition)):
                 if node.early:
-                    self._compute("load", node.text, [node.meaning.cell], node)
+                    self._compute("load", node.text, [node.meaning.slot], node)
                 name, floats = node.text, floats_at(node, self._floats)
             case Lambda():
                 name, definition, floats = "lambda", node, self._floats

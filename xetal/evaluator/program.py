@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from importlib import import_module
 
-from xetal.checker.symbols import Unit
+from xetal.checker.symbols import Resolved
 from xetal.evaluator.ir import Lifetime, Procedure
 from xetal.evaluator.lowering import Lowering
 from xetal.runtime.errors import FAILURES, located, with_place
@@ -15,7 +15,9 @@ Report = Callable[[Value], None]
 Program = list[tuple[Node, Procedure]]
 
 
-def lowered(units: list[Unit], untyped: bool = False, lifetime: Lifetime | None = None) -> Program:
+def lowered(
+    units: list[Resolved], untyped: bool = False, lifetime: Lifetime | None = None
+) -> Program:
     lowering = Lowering(import_module("xetal.evaluator.untyped") if untyped else None, lifetime)
     return [(each, lowering.statement(each)) for unit in units for each in unit.statements]
 

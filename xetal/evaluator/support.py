@@ -10,7 +10,7 @@ from xetal.primitives.core import stack
 from xetal.primitives.record import Builtin
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, is_lazy
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.runtime.values import FLOAT, Value, boxes, from_items, from_text
 from xetal.syntax.tree import Literal, Node, Strand
 
@@ -36,7 +36,7 @@ def internal(name: str, call: Callable[..., Value], is_pure: bool = True) -> Fun
     return Builtin(name, "", "", call, is_pure=is_pure).function()
 
 
-NEW_CELL = internal("new_cell", lambda: Cell())
+NEW_SLOT = internal("new_slot", lambda: Slot())
 STRAND = internal("strand", lambda items: stack(items, (len(items),)))
 SUBSCRIPT = internal("subscript", subscripted)
 IS_LAZY = internal("is_lazy", is_lazy)

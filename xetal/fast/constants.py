@@ -25,6 +25,6 @@ def _block(body: list[Statement], known: dict[Variable, Value]) -> list[Statemen
 
 
 def _is_settled(load: Statement) -> bool:
-    cell, node = load.inputs[0], load.node
+    slot, node = load.inputs[0], load.node
     assert isinstance(node, Name)
-    return not node.meaning.is_mutable and cell.value is not UNSET
+    return not node.meaning.is_mutable and slot.value is not UNSET

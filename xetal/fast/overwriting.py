@@ -6,7 +6,7 @@ from numpy import ndarray
 from xetal.evaluator.support import internal
 from xetal.primitives.axes import Axes, along, one_axis
 from xetal.primitives.structure import amend, amendment
-from xetal.runtime.host import Cell, host
+from xetal.runtime.host import Slot, host
 from xetal.runtime.leaves import map_leaves
 from xetal.runtime.values import BOOL, CHAR, FLOAT, INT, OBJECT, Array, Value
 
@@ -30,15 +30,15 @@ def _overwrite(x: Value, change: tuple[Value, Value], axes: Axes | None) -> Arra
     return x
 
 
-def _amend_cell(cell: Cell, change: tuple[Value, Value], axes: Axes | None) -> None:
-    x = cell.value
-    is_free = cell.is_private and cell.journal is host().journal  # a failed input needs the old one
-    cell.assign(_overwrite(x if is_free or type(x) is not ndarray else x.copy(), change, axes))
-    cell.is_private = True
+def _amend_slot(slot: Slot, change: tuple[Value, Value], axes: Axes | None) -> None:
+    x = slot.value
+    is_free = slot.is_private and slot.journal is host().journal  # a failed input needs the old one
+    slot.assign(_overwrite(x if is_free or type(x) is not ndarray else x.copy(), change, axes))
+    slot.is_private = True
 
 
-def _share(cell: Cell) -> None:
-    cell.is_private = False
+def _share(slot: Slot) -> None:
+    slot.is_private = False
 
 
 def _detach(result: Value, *owners: Value) -> Value:
@@ -61,7 +61,7 @@ def _overlaps(array: Array, owner: Value) -> bool:
 _DTYPES = {int: INT, float: FLOAT, bool: BOOL, np.uint32: CHAR}
 
 OVERWRITE = internal("overwrite", _overwrite)
-AMEND_CELL = internal("amend_cell", _amend_cell, is_pure=False)
-PEEK = internal("peek", lambda cell: cell.value)
+AMEND_SLOT = internal("amend_slot", _amend_slot, is_pure=False)
+PEEK = internal("peek", lambda slot: slot.value)
 SHARE = internal("share", _share)
 DETACH = internal("detach", _detach)

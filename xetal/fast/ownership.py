@@ -15,7 +15,7 @@ from xetal.evaluator.ir import Input, Procedure, Statement, Variable
 from xetal.fast import claims, plans
 from xetal.fast.claims import FRESH, Claim
 from xetal.fast.freeing import freeing, last_uses
-from xetal.fast.overwriting import AMEND_CELL, DETACH, OVERWRITE, PEEK, SHARE
+from xetal.fast.overwriting import AMEND_SLOT, DETACH, OVERWRITE, PEEK, SHARE
 from xetal.fast.plans import Plan, is_amend
 from xetal.fast.purity import closures_in, only_reads
 from xetal.primitives import loops
@@ -35,7 +35,7 @@ class Version:
 
 def owning(plan: Plan) -> Procedure:
     """The procedure for callers that own nothing."""
-    body = _Block(Version(plan.fused), plan.fused.body, {}).rewritten()
+    body = _Rewriter(Version(plan.fused), plan.fused.body, {}).rewritten()
     return plan.fused.with_body(body)
 
 
@@ -46,7 +46,7 @@ def version_of(plan: Plan, owned: tuple[Claim, ...], is_wanted: bool = True) -> 
         version = plan.facts[key] = Version(plan.plain.with_body(plan.plain.body))
         body = plan.fused.body if is_wanted else _giving_nothing(plan.fused.body)
         start = {each: part for each, part in zip(plan.fused.parameters, owned) if part}
-        body = _Block(version, body, start).rewritten()
+        body = _Rewriter(version, body, start).rewritten()
         plans.plan_of(version.procedure).optimised = freeing(plan.fused.with_body(body))
         version.is_finished = True
     found: Version = plan.facts[key]
@@ -67,12 +67,12 @@ def loop(f: Function, times: int, state: Value) -> tuple[Any, Value] | None:
     return step, claims.made_good(owned, state)
 
 
-class _Block:
+class _Rewriter:
     """Rewrites a list of statements, keeping track of who owns what at each."""
 
     def __init__(self, version: Version, body: list[Statement], owned: dict[Variable, Claim]):
         self._version, self._body, self._owned = version, body, owned
-        self.lent: dict[Variable, Input] = {}  # the cell that each lent array is in
+        self.lent: dict[Variable, Input] = {}  # the slot that each lent array is in
         self.holds: dict[Variable, set[Variable]] = {}  # such arrays, inside a tuple or a closure
         self._last, self._index = last_uses(body), 0
         self._written: list[Statement] = []
@@ -90,7 +90,7 @@ class _Block:
             for each in statement.inputs
         ]
         if kind == "if":
-            branch = _Block(self._version, statement.subject, dict(self._owned))
+            branch = _Rewriter(self._version, statement.subject, dict(self._owned))
             branch.lent, branch.holds = dict(self.lent), dict(self.holds)
             self._written.append(statement._replace(subject=branch.rewritten()))
         elif plans.reads_a_variable(statement):
@@ -128,20 +128,20 @@ class _Block:
         near = {it for each in statement.variables for it in (each, *self.holds.get(each, ()))}
         return {each for each in near if self._owned.get(each) or each in self.lent}
 
-    def _borrow(self, cell: Input, variable: Variable) -> None:
-        self._written.append(Statement("builtin", PEEK, (cell,), (variable,)))
-        self.lent[variable] = cell
+    def _borrow(self, slot: Input, variable: Variable) -> None:
+        self._written.append(Statement("builtin", PEEK, (slot,), (variable,)))
+        self.lent[variable] = slot
 
     def _amend(self, statement: Statement, owned: Claim) -> None:
         (array, change), (result,) = statement.inputs, statement.results
-        cell = self.lent.get(array) if self._is_alone(array, statement) else None
+        slot = self.lent.get(array) if self._is_alone(array, statement) else None
         axes, store = next(iter(statement.subject.given), None), self._body[self._index + 1]
-        if cell and store.kind == "store" and store.inputs[0] is cell and store.inputs[1] is result:
+        if slot and store.kind == "store" and store.inputs[0] is slot and store.inputs[1] is result:
             del self.lent[array]
             self._share_lent()
-            inputs = cell, change, axes
-            self._written.append(Statement("builtin", AMEND_CELL, inputs, node=statement.node))
-            self._borrow(cell, result)
+            inputs = slot, change, axes
+            self._written.append(Statement("builtin", AMEND_SLOT, inputs, node=statement.node))
+            self._borrow(slot, result)
             self._index += 1
             return
         if owned:
@@ -184,9 +184,9 @@ class _Block:
 
     def _share_lent(self) -> None:
         """What comes next might change a `!` variable, so arrays still needed must stay."""
-        for array, cell in self.lent.items():
+        for array, slot in self.lent.items():
             if self._last.get(array, -1) >= self._index or self._is_held(array):
-                self._written.append(Statement("builtin", SHARE, (cell,)))
+                self._written.append(Statement("builtin", SHARE, (slot,)))
         self.lent = {}
 
     @cached_property

@@ -177,8 +177,8 @@ class Repl:
     def variables(self, _: str) -> None:
         """list your variables, with their types and shapes"""
         for name, symbol in self.interpreter.scope.names.items():
-            if symbol.cell and not is_function_name(name):
-                shape = shape_of(symbol.cell.value)
+            if symbol.slot and not is_function_name(name):
+                shape = shape_of(symbol.slot.value)
                 print(f"{name} : {type_of(symbol)}" + f", {describe_shape(shape)}" * bool(shape))
 
     def definition(self, name: str) -> None:

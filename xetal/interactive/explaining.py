@@ -9,7 +9,7 @@ from numpy import ndarray
 from xetal import libraries
 from xetal.checker.notation import show_type
 from xetal.checker.program import type_listing
-from xetal.checker.symbols import Scope, Symbol, Unit, is_function_name
+from xetal.checker.symbols import Resolved, Scope, Symbol, is_function_name
 from xetal.checker.types import (
     BOOL,
     FLOAT,
@@ -115,14 +115,14 @@ class _Steps:
         nodes = _outside_lambdas(statement)
         self._shown, self._entered = set(nodes), set()
         if not any(map(_is_step, nodes)):
-            for line in type_listing(Unit(source, [statement], Scope())):
+            for line in type_listing(Resolved(source, [statement], Scope())):
                 host().print(f"  {line}")
             return
         names = {node.meaning: node.text for node in nodes if isinstance(node, Name)}
         for symbol, text in names.items():
-            if isinstance(symbol, Symbol) and symbol.cell and not is_function_name(text):
-                if not symbol.function and symbol.cell.value is not UNSET:
-                    self._rows.append(["", text, type_of(symbol), *_facts(symbol.cell.value)])
+            if isinstance(symbol, Symbol) and symbol.slot and not is_function_name(text):
+                if not symbol.function and symbol.slot.value is not UNSET:
+                    self._rows.append(["", text, type_of(symbol), *_facts(symbol.slot.value)])
 
     def run(self, procedure: Procedure, arguments: list[Value]) -> Value:
         outer = self._shown, self._indent

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xetal.checker.names import FRESH_NAMESPACE
-from xetal.checker.symbols import Import, Symbol, Unit
+from xetal.checker.symbols import Import, Resolved, Symbol
 from xetal.interactive.workspace import Accepted, Workspace, top_level_targets
 from xetal.interpreter import Interpreter
 from xetal.modules.imports import find_library, statements_of
@@ -37,7 +37,7 @@ Edit = tuple[int, int, str]  # a stretch of text, and what takes its place
 
 class _Reading(NamedTuple):
     accepted: Accepted
-    unit: Unit  # in ASCII and without macros
+    unit: Resolved  # in ASCII and without macros
     imports: dict[str, Import]
 
 
@@ -71,7 +71,7 @@ class _Rewriter:
             with self._reader.attempt():
                 unit = self._reader.load(Source(source.name, plain, source.path), growing=True)[-1]
         except XetalError:  # a library has changed since, so the input is saved as it was typed
-            return _Reading(accepted, Unit(Source("-e", ""), [], self._reader.scope), {})
+            return _Reading(accepted, Resolved(Source("-e", ""), [], self._reader.scope), {})
         return _Reading(accepted, unit, dict(self._reader.scope.imports))
 
     def _without_macro_names(self, text: str) -> str:

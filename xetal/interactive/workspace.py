@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.symbols import Resolved, Symbol
 from xetal.checker.types import Type
 from xetal.evaluator.program import Report
 from xetal.interactive.documentation import entry_of
@@ -111,11 +111,11 @@ class Workspace:
         return {
             node.meaning
             for node in walk(symbol.function)
-            if isinstance(node, Name) and isinstance(node.meaning, Symbol) and node.meaning.cell
+            if isinstance(node, Name) and isinstance(node.meaning, Symbol) and node.meaning.slot
             if node.text in self.binders or not node.meaning.binder  # or it came from Python
         }
 
 
-def top_level_targets(unit: Unit) -> list[Name]:
+def top_level_targets(unit: Resolved) -> list[Name]:
     bindings = [each for each in unit.statements if isinstance(each, Bind)]
     return [name for binding in bindings for name in bound_names(binding.target)]

@@ -10,7 +10,7 @@ from typing import Any
 
 from xetal import libraries
 from xetal.checker.names import FRESH_NAMESPACE, Resolver
-from xetal.checker.symbols import FileKind, Import, Scope, Symbol, Unit
+from xetal.checker.symbols import FileKind, Import, Resolved, Scope, Symbol
 from xetal.modules.imports import (
     ImportStatement,
     find_library,
@@ -39,12 +39,12 @@ class Loader:
     """Loads one input. `loaded` is the libraries that the program has from earlier ones."""
 
     def __init__(self, loaded: dict[object, Any], loading: tuple[str, ...] = ()) -> None:
-        self.units: list[Unit] = []  # in the order they run
+        self.units: list[Resolved] = []  # in the order they run
         self.warnings: list[XetalError] = []
         self._loaded = loaded
         self._loading = loading
 
-    def load(self, source: Source, scope: Scope, growing: bool = False) -> Unit:
+    def load(self, source: Source, scope: Scope, growing: bool = False) -> Resolved:
         tokens = self.import_all(source, scope, growing)
         if any(token.kind == "MACRO" for token in tokens):
             from xetal.modules.macros import Expander
@@ -59,7 +59,7 @@ class Loader:
         if scope.kind != "program":
             require_bindings(statements)
         statements = Resolver(scope, growing, self.warnings).resolve(statements)
-        self.units.append(Unit(source, statements, scope))
+        self.units.append(Resolved(source, statements, scope))
         return self.units[-1]
 
     def expanded_text(self, source: Source, scope: Scope, growing: bool = False) -> str:

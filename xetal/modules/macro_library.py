@@ -6,7 +6,7 @@ from functools import cached_property
 
 from xetal.checker.notation import show_type
 from xetal.checker.program import Checker
-from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.symbols import Resolved, Symbol
 from xetal.checker.types import (
     CHAR,
     UNIT,
@@ -32,7 +32,7 @@ from xetal.system.hooks import MacroCall
 
 
 class MacroLibrary:
-    def __init__(self, units: list[Unit]) -> None:
+    def __init__(self, units: list[Resolved]) -> None:
         """`units` are the libraries that the file imports, and then the file."""
         self._units = units
         exported = units[-1].scope.names.items()

@@ -32,7 +32,7 @@ from xetal.runtime.values import (
 )
 
 
-def fold(call: Callable[[Value, Value], Value], cells: Sequence[Value]) -> Value:
+def fold_right(call: Callable[[Value, Value], Value], cells: Sequence[Value]) -> Value:
     result = cells[-1]
     for cell in cells[-2::-1]:
         result = call(cell, result)
@@ -80,7 +80,7 @@ def reduce(dtype: Any, f: Value, x: Value) -> Value:
         return core.fold(function, x)
     if len(x) > 1 and is_builtin(f, catenate):  # one at a time, the copying would be quadratic
         return x.reshape((prod(x.shape[:2]), *x.shape[2:]))
-    return fold(_one_by_one("r_/", f, len(x) - 1), cells_of(x))
+    return fold_right(_one_by_one("r_/", f, len(x) - 1), cells_of(x))
 
 
 @BUILTINS.on_axes("r_/")
@@ -117,7 +117,7 @@ def scan(f: Value, x: Value) -> Value:
         return core.scan(function, x, wants_exact(x.size))
     call, cells, results = _one_by_one("s_\\", f, len(x) * (len(x) - 1) // 2), cells_of(x), []
     for length in range(1, len(cells) + 1):
-        results.append(fold(call, cells[:length]))
+        results.append(fold_right(call, cells[:length]))
         require_alike("s_\\", results)
     return mixed(None, results, (len(results),))
 
@@ -154,14 +154,14 @@ def windows(dtype: Any, f: Value, n: Value, x: Value) -> Value:
     steps = np.arange(width, dtype=INT)[::direction]
 
     def window(start: Value) -> Value:
-        return fold(dyadic(f), cells_of(core.gather(array, start + steps)))
+        return fold_right(dyadic(f), cells_of(core.gather(array, start + steps)))
 
     done = loops.at_once("n_wise", f, [np.arange(count, dtype=INT)], (count,), window)
     if len(done) == count:
         return done
     call, cells, results = loops.caller(f, 2, count * width), cells_of(array), []
     for start in range(count):
-        results.append(fold(call, cells[start : start + width][::direction]))
+        results.append(fold_right(call, cells[start : start + width][::direction]))
         require_alike("n_wise", results)
     return mixed(None, results, (count,))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from xetal.primitives import core, loops
 from xetal.primitives.arithmetic import add, multiply
-from xetal.primitives.folds import fold, identities, reduce
+from xetal.primitives.folds import fold_right, identities, reduce
 from xetal.primitives.mapping import gathered
 from xetal.primitives.record import builtin, scalar_of
 from xetal.primitives.scalar import wants_exact
@@ -65,7 +65,7 @@ def _paired(g: Value, f: Value, rows: Array, columns: Array) -> Any:
             return reduce(None, f, pairs)
         pair, combine = loops.caller(g, 2, length), loops.caller(f, 2, length)
         items = zip(items_of(row), items_of(column), strict=True)
-        return fold(combine, [pair(left, right) for left, right in items])
+        return fold_right(combine, [pair(left, right) for left, right in items])
 
     sides = [rows.reshape((height, 1, length)), columns.T.reshape((1, width, length))]
     return loops.over_frame("i_nner", g, sides, (height, width), one)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from xetal.checker.holds import Hold
 from xetal.checker.notation import parse_signature, show_type
-from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.symbols import Resolved, Symbol
 from xetal.checker.types import (
     GENERIC,
     MismatchError,
@@ -33,7 +33,7 @@ from xetal.python.conversion import (
 from xetal.python.lending import Borrower, may_hold_function
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, apply
-from xetal.runtime.host import Cell
+from xetal.runtime.host import Slot
 from xetal.runtime.recursion import foreign_code
 from xetal.runtime.source import Source, Span
 from xetal.runtime.values import Value
@@ -42,7 +42,7 @@ from xetal.syntax.tree import Apply, Name, Node
 
 def symbol_of(name: str, value: Value, type_: Type) -> Symbol:
     generic = [var for var in variables(type_) if var.level == GENERIC]
-    return Symbol(name, cell=Cell(value), type=type_, generic=generic)
+    return Symbol(name, slot=Slot(value), type=type_, generic=generic)
 
 
 def exported(interpreter: Borrower, value: Value, type_: Type) -> Any:
@@ -86,8 +86,8 @@ class XetalFunction:
             for (value, type_), parameter in zip(given, instance.parameters, strict=True):
                 value = next(operands) if type_ is None else widened(value, type_, parameter)
                 result = apply(result, copied(value) if is_kept else value)
-            for cell, _ in self._interpreter.host.journal:  # a `!` variable may hold an argument
-                cell.value = copied(cell.value)
+            for slot, _ in self._interpreter.host.journal:  # a `!` variable may hold an argument
+                slot.value = copied(slot.value)
             self._instances[key] = instance
             return exported(self._interpreter, result, instance.result)
 
@@ -130,8 +130,10 @@ class XetalFunction:
             call = Apply(call.span, call, [operand], is_operand=True)
         call = Apply(call.span, call, arguments[-2:])
         values: list[Value] = []
-        self._interpreter.checker.check([Unit(source, [call], self._interpreter.scope)])
-        self._interpreter.execute([Unit(source, functions, self._interpreter.scope)], values.append)
+        self._interpreter.checker.check([Resolved(source, [call], self._interpreter.scope)])
+        self._interpreter.execute(
+            [Resolved(source, functions, self._interpreter.scope)], values.append
+        )
         return _Instance(values, parameters, call.type)
 
 

@@ -4,7 +4,7 @@ Results and `!` variables are copied after a call. What a closure holds cannot b
 copied beforehand wherever a closure could outlive the call.
 """
 
-from xetal.checker.symbols import Unit
+from xetal.checker.symbols import Resolved
 from xetal.checker.types import ARR, Type, Var, resolve
 from xetal.interpreter import Interpreter
 from xetal.syntax.tree import Bind, bound_names, walk
@@ -15,7 +15,7 @@ class Borrower(Interpreter):
 
     keeps_functions = False
 
-    def verify(self, units: list[Unit]) -> None:
+    def verify(self, units: list[Resolved]) -> None:
         super().verify(units)
         nodes = walk(*[statement for unit in units for statement in unit.statements])
         targets = [name for it in nodes if isinstance(it, Bind) for name in bound_names(it.target)]

@@ -10,14 +10,14 @@ from typing import Any, TextIO
 from xetal.checker.holds import Hold
 from xetal.checker.notation import show_type
 from xetal.checker.program import symbol_type
-from xetal.checker.symbols import Symbol, Unit
+from xetal.checker.symbols import Resolved, Symbol
 from xetal.checker.types import is_a, renewed
 from xetal.primitives.record import Builtin
 from xetal.python.calls import XetalFunction, exported, imported, symbol_of
 from xetal.python.conversion import copied, fitted, from_python
 from xetal.python.lending import Borrower, may_hold_function
 from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Cell, Host
+from xetal.runtime.host import Host, Slot
 from xetal.runtime.recursion import foreign_code
 from xetal.runtime.source import Source
 from xetal.runtime.values import Value
@@ -73,7 +73,7 @@ class Session:
         """
         return self._evaluate(source, [])
 
-    def _evaluate(self, source: str, borrowed: list[Cell]) -> Any:
+    def _evaluate(self, source: str, borrowed: list[Slot]) -> Any:
         """`borrowed` hold arrays that are still the caller's."""
         interpreter, values = self._interpreter, deque[Value](maxlen=1)
         with interpreter.attempt():
@@ -82,8 +82,8 @@ class Session:
             meaning = _unsettled(units[-1])
             interpreter.verify(units)
             if meaning or (last and may_hold_function(last.type)):
-                for cell in borrowed:
-                    cell.value = copied(cell.value)
+                for slot in borrowed:
+                    slot.value = copied(slot.value)
             interpreter.execute(units, values.append)
             for ended in self._functions.keys() & interpreter.holds.keys():
                 del self._functions[ended]
@@ -149,9 +149,9 @@ class Session:
             with foreign_code():
                 value, type_ = from_python(thing)
             known = names.get(name)
-            if known and known.is_mutable and known.cell:  # functions that share it see the change
+            if known and known.is_mutable and known.slot:  # functions that share it see the change
                 wanted = renewed(known.type, known.generic)
-                known.cell.assign(keep(fitted(value, type_, wanted, f"the value of `{name}`")))
+                known.slot.assign(keep(fitted(value, type_, wanted, f"the value of `{name}`")))
             else:
                 self._name(symbol_of(name, keep(value), type_))
 
@@ -184,7 +184,7 @@ def eval(source: str, /, **variables: Any) -> Any:
     for name, value in variables.items():
         session._bind(name, value, lambda in_place: in_place)
     symbols = session._interpreter.scope.names.values()
-    return session._evaluate(source, [symbol.cell for symbol in symbols if symbol.cell])
+    return session._evaluate(source, [symbol.slot for symbol in symbols if symbol.slot])
 
 
 def _source(text: str) -> Source:
@@ -210,12 +210,12 @@ def _checked_name(name: str, kind: str | None = None, namespaces: tuple[str, ...
     return text
 
 
-def _unsettled(unit: Unit) -> Symbol | Builtin | None:
+def _unsettled(unit: Resolved) -> Symbol | Builtin | None:
     """The last statement's function, if it can stay generic until Python calls it."""
     last = unit.statements[-1] if unit.statements else None
     if isinstance(last, Lambda):  # as a statement it would be settled at Int, so bind it
         name = Name(last.span, "lambda")
-        name.meaning = Symbol(name.text, name, Cell(), function=last)
+        name.meaning = Symbol(name.text, name, Slot(), function=last)
         unit.statements[-1] = Bind(last.span, name, last)
         last = name
     match last:

@@ -47,7 +47,7 @@ class Host:
     macro_call: Any = None  # set while a macro is running
     effects: bool = True  # False while a file is only being checked, as in an editor
     supervise: Callable[[Callable[[], str]], str] = lambda macro: macro()  # may bound its work
-    journal: list[tuple[Cell, Value]] = field(default_factory=list)  # old values of `!` variables
+    journal: list[tuple[Slot, Value]] = field(default_factory=list)  # old values of `!` variables
     warned: set[tuple[str, str]] = field(default_factory=set)  # this input's codes and messages
     is_allowed: Callable[[XetalError], bool] = lambda warning: False  # by a comment in the source
     fast: Any = None  # that package, unless the run is plain
@@ -78,7 +78,7 @@ def permit(effect: str) -> None:
 UNSET: Value = object()
 
 
-class Cell:
+class Slot:
     """The home of a top-level or `!` variable, which every function that sees it shares."""
 
     __slots__ = ("is_private", "journal", "value")
@@ -86,7 +86,7 @@ class Cell:
     def __init__(self, value: Value = UNSET) -> None:
         self.value = value
         self.journal = host().journal
-        self.is_private = False  # nothing but the cell has seen the value
+        self.is_private = False  # nothing but the slot has seen the value
 
     def read(self, name: str) -> Value:
         if self.value is UNSET:

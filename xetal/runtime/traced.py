@@ -48,7 +48,7 @@ def underlying(value: Any) -> Any:
     return value
 
 
-def before_effect(what: str, cell: Any = None) -> None:
-    """Tell the tracers that the program is about to act on the world, or to change a cell."""
+def before_effect(what: str, slot: Any = None) -> None:
+    """Tell the tracers that the program is about to act on the world, or to change a slot."""
     for tracer in tracers():
-        tracer.before_effect(what, cell)
+        tracer.before_effect(what, slot)

@@ -161,7 +161,7 @@ class Batch(Tracer):
     def untraceable(self, record: Builtin, arguments: Sequence[Value]) -> Value:
         raise DeclinedError(self, f"it calls `{record.name}`")
 
-    def before_effect(self, what: str, cell: Any) -> None:
+    def before_effect(self, what: str, slot: Any) -> None:
         raise DeclinedError(self, f"it {what}", final=True)
 
     def before_force(self) -> None:

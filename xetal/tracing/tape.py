@@ -31,7 +31,7 @@ from xetal.primitives.logic import equal, less
 from xetal.primitives.record import Builtin
 from xetal.primitives.scalar import Scalar, is_float, itemwise
 from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Cell, host
+from xetal.runtime.host import Slot, host
 from xetal.runtime.leaves import leaves_of, map_leaves
 from xetal.runtime.source import Span
 from xetal.runtime.traced import tracers, underlying
@@ -69,15 +69,15 @@ class Tape(Tracer):
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self._host = host()
-        self._changed: set[Cell] = set()
+        self._changed: set[Slot] = set()
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__()
         if exception[0]:
             self.close()
         while self._changed:  # a Float that left by a `!` variable is plain from now on
-            cell = self._changed.pop()
-            cell.value = map_leaves(self.unwrap, cell.value)
+            slot = self._changed.pop()
+            slot.value = map_leaves(self.unwrap, slot.value)
 
     def close(self) -> None:
         """Let go of the record now, whoever may still hold a stand-in."""
@@ -114,9 +114,9 @@ class Tape(Tracer):
     def _array(self, x: Value) -> Array:
         return as_array(self.unwrap(x))
 
-    def before_effect(self, what: str, cell: Cell | None) -> None:
-        if cell:
-            self._changed.add(cell)
+    def before_effect(self, what: str, slot: Slot | None) -> None:
+        if slot:
+            self._changed.add(slot)
 
     def untraceable(self, record: Builtin, arguments: Sequence[Value]) -> Value:
         values = map_leaves(self.unwrap, tuple(arguments))
