@@ -96,15 +96,11 @@ class Interpreter:
             succeeded = True
         finally:
             if not (succeeded and keep):
-                self.scope, self._libraries, self.untyped, host.seed = (
-                    scope,
-                    libraries,
-                    untyped,
-                    seed,
-                )
+                self.scope, self._libraries, self.untyped = scope, libraries, untyped
+                host.seed = seed
                 restore_types()
-                for cell, value in reversed(host.journal):
-                    cell.value = value
+                for slot, value in reversed(host.journal):
+                    slot.value = value
             self._attempts -= 1
             outer_journal += host.journal if self._attempts else []
             host.journal.clear()

@@ -100,9 +100,8 @@ class Trial(Shaper):
         if prod(shape) <= SMALL:
             return
         if self._options and not self._has_blanks:
-            raise XetalError(
-                "too-large", ""
-            )  # an extent was guessed to be 0: other guesses will do
+            # An extent was guessed to be 0, and other guesses will do.
+            raise XetalError("too-large", "")
         if not self._has_blanks:
             raise TooLargeError
         if max(shape) > LONGEST:

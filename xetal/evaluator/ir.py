@@ -28,6 +28,7 @@ Kind = Literal[
     "builtin", "call", "closure", "apply", "pack", "unpack",
     "load", "store", "delay", "force", "if", "return",
 ]  # fmt: skip
+WRAPPING = ("pack", "unpack", "closure")  # these only put values together or take them apart
 
 
 class Variable:

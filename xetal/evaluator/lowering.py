@@ -59,9 +59,8 @@ class Lowering:
                 message = f"this function is used at more than {MAX_INSTANCES} types"
                 raise XetalError("too-large", message, node.span)
             parameters, body, lazy = uncurried(node)
-            instances[floats] = Procedure(
-                name, node, len(parameters), lazy
-            )  # first, as it may recurse
+            # It is noted before its body is written, as it may call itself.
+            instances[floats] = Procedure(name, node, len(parameters), lazy)
             _Body(self, instances[floats], floats).write(parameters, node, body)
         return instances[floats]
 

@@ -14,18 +14,27 @@ from xetal.runtime.values import Array, Shape, Value, shape_of
 from xetal.tracing.batch import Batch, DeclinedError
 
 # A small batch that did not pay is not tried again for some calls, four times more each time.
-_SMALL, _PATIENCE = 4096, 16
+_SMALL, _FIRST_WAIT = 4096, 64
+
+
+class _Setback:
+    """A batch that did not pay, and how many calls on about as many items are to do without."""
+
+    def __init__(self, count: int, reason: str, earlier: "_Setback | None") -> None:
+        self.largest, self.reason = min(2 * count, _SMALL), reason
+        self.wait: int = 4 * earlier.wait if earlier else _FIRST_WAIT
+        self.remaining = self.wait
 
 
 def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any) -> Array:
     """See `loops.at_once`."""
     count, running = prod(frame), tracers()
     is_nested = running and isinstance(running[-1], Batch)
-    facts = plan_of(f.closure[0]).facts if type(f) is Function and f.closure else {}
-    largest, skips, reason = facts.get("unbatched", (0, 0, ""))
-    if skips and count <= largest and not is_nested:
-        facts["unbatched"] = largest, skips - 1, reason
-        loops.note_unbatched(name, count, reason)
+    plan = plan_of(f.closure[0]) if type(f) is Function and f.closure else None
+    setback = plan.setback if plan else None
+    if setback and setback.remaining > 0 and count <= setback.largest and not is_nested:
+        setback.remaining -= 1
+        loops.note_unbatched(name, count, setback.reason)
         return ()
     work = _only_arrays(call or (monadic(f) if len(arguments) == 1 else dyadic(f)))
     faithful = wants_exact(max(each.size for each in arguments))
@@ -35,10 +44,9 @@ def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any
     results = blocks.run()
     if blocks.reason:
         loops.note_unbatched(name, count, blocks.reason)
-    if blocks.reason or not blocks.saved_time:
+    if plan and (blocks.reason or not blocks.saved_time):
         reason = blocks.reason or "there are too few items to gain from a batch"
-        facts["patience"] = 4 * facts.get("patience", _PATIENCE)
-        facts["unbatched"] = min(2 * count, _SMALL), facts["patience"], reason
+        plan.setback = _Setback(count, reason, setback)
     return results[0] if results else ()
 
 

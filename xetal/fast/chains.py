@@ -31,9 +31,9 @@ class _Part(NamedTuple):
 
 def in_blocks(chain: Procedure, inputs: Sequence[Value]) -> Value:
     """The chain's result, or None if it has an error, or anything else that needs the plain way."""
-    facts, shapes = plan_of(chain).facts, [shape_of(each) for each in inputs]
-    if (known := facts.get("parts")) is None or known[0] != shapes:
-        known = facts["parts"] = shapes, _parts(chain, shapes)
+    plan, shapes = plan_of(chain), [shape_of(each) for each in inputs]
+    if (known := plan.parts) is None or known[0] != shapes:
+        known = plan.parts = shapes, _parts(chain, shapes)
     values, outputs = dict(zip(chain.parameters, inputs)), outputs_of(chain)
     for part in known[1]:
         if not (results := _run(part, [values[each] for each in part.procedure.parameters])):

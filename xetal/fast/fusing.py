@@ -6,7 +6,7 @@ A chain may end in reductions along axes other than the first. `chains.py` runs 
 from numpy import ndarray
 
 from xetal.evaluator import walking
-from xetal.evaluator.ir import Procedure, Statement, Variable
+from xetal.evaluator.ir import WRAPPING, Procedure, Statement, Variable
 from xetal.evaluator.support import internal
 from xetal.fast.freeing import freeing, last_uses
 from xetal.primitives.arithmetic import add, multiply, negate, subtract
@@ -17,6 +17,7 @@ from xetal.runtime.values import FLOAT, Value
 LARGE = 2**16  # items
 
 _SAFE_ON_FLOATS = (add, subtract, multiply, negate)
+_ENDINGS = ("if", "return")
 
 
 def _run_chain(chain: Procedure, *inputs: Value) -> Value:
@@ -35,6 +36,10 @@ def fusing(procedure: Procedure) -> Procedure:
     return procedure.with_body(_block(procedure.body))
 
 
+def is_itemwise(statement: Statement) -> bool:
+    return statement.kind == "builtin" and bool(scalar_of(statement.subject))
+
+
 def is_reduction(statement: Statement) -> bool:
     """Whether it is like `'+ r_/_2`, which works on each cell apart from the others."""
     function = statement.subject
@@ -49,11 +54,9 @@ def _block(body: list[Statement]) -> list[Statement]:
     made: dict[Variable, bool] = {}  # the results of the steps, and whether each is a reduction's
     can_wait = True  # whether later statements may run before the steps
     for index, statement in enumerate(body):
-        is_step = statement.kind == "builtin" and (
-            scalar_of(statement.subject) or is_reduction(statement)
-        )
+        is_step = is_itemwise(statement) or is_reduction(statement)
         read = [made[each] for each in statement.variables if each in made]
-        overtakes = statement.kind not in ("if", "return") and (can_wait or _is_harmless(statement))
+        overtakes = statement.kind in WRAPPING or (can_wait and statement.kind not in _ENDINGS)
         if any(read) if is_step else read or not overtakes:
             fused += _chain(steps, [each for each in made if last.get(each, -1) >= index])
             steps, made, can_wait = [], {}, True
@@ -75,10 +78,6 @@ def _cannot_fail(step: Statement) -> bool:
         and step.results[0].dtype is FLOAT
         and len(arrays) < 2
     )
-
-
-def _is_harmless(statement: Statement) -> bool:
-    return statement.kind in ("pack", "unpack", "closure")
 
 
 def _chain(steps: list[Statement], outputs: list[Variable]) -> list[Statement]:

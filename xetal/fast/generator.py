@@ -18,7 +18,6 @@ from xetal.fast import fusing, inlining, plans
 from xetal.fast.freeing import last_uses
 from xetal.fast.fusing import CHAIN
 from xetal.fast.plans import Plan
-from xetal.primitives.record import scalar_of
 from xetal.runtime.errors import PLACE_OF
 from xetal.runtime.functions import Delayed, apply, closure, force
 from xetal.runtime.host import host
@@ -43,17 +42,14 @@ def keeps_to_scalars(plan: Plan) -> bool:
         if statement.kind == "call":
             callee = plans.plan_of(statement.subject)
             return callee is plan or keeps_to_scalars(callee)
-        if statement.kind == "builtin":
-            return bool(scalar_of(statement.subject)) or statement.subject is NO_GUARD_MATCHED
-        return statement.kind in ("if", "return")
+        is_control = statement.kind in ("if", "return") or statement.subject is NO_GUARD_MATCHED
+        return is_control or fusing.is_itemwise(statement)
 
-    if "scalars" not in plan.facts:
-        plan.facts["scalars"] = False  # for now, as another procedure may call it back
-        is_small = len(plan.plain.parameters) <= plans.MAX_ARGUMENTS
-        plan.facts["scalars"] = is_small and all(
-            map(is_on_scalars, all_statements(plan.unfused.body))
-        )
-    return bool(plan.facts["scalars"])
+    if plan.keeps_to_scalars is None:
+        plan.keeps_to_scalars = False  # for now, as another procedure may call it back
+        if len(plan.plain.parameters) <= plans.MAX_ARGUMENTS:
+            plan.keeps_to_scalars = all(map(is_on_scalars, all_statements(plan.unfused.body)))
+    return plan.keeps_to_scalars
 
 
 class _Writer:
@@ -169,16 +165,21 @@ class _Writer:
             self._line(f"return {self._text(inputs[0])}")
         elif self._is_taped:  # which takes no shortcuts, and tells the tape where it is
             self._line(f"world.place = {self._text(node and node.span)}")
-            self._line(f"{self._texts(results) or '_'} = {self._expression(statement)}", node)
+            self._assignment(statement)
         elif subject is CHAIN:
             self._chain(statement)
-        elif kind == "builtin" and (
-            inline := inlining.inlined(statement, self._text, self._rank_of)
-        ):
+        elif kind == "builtin" and (inline := self._inlined(statement)):
             self._line(inline.code, node)
             self._ranks |= {} if inline.rank is None else {results[0]: inline.rank}
         else:
-            self._line(f"{self._texts(results) or '_'} = {self._expression(statement)}", node)
+            self._assignment(statement)
+
+    def _inlined(self, statement: Statement) -> inlining.Inline | None:
+        return inlining.inlined(statement, self._expression(statement), self._text, self._rank_of)
+
+    def _assignment(self, statement: Statement) -> None:
+        targets = self._texts(statement.results) or "_"
+        self._line(f"{targets} = {self._expression(statement)}", statement.node)
 
     def _expression(self, statement: Statement) -> str:
         kind, subject, inputs, *_ = statement
@@ -254,6 +255,6 @@ class _Writer:
                 self._ranks |= dict.fromkeys(unknown, 0)
                 write_steps()
         with self._under(f"{'if' if arrays else 'elif'} {' or '.join(tests)}:"):
-            self._line(f"{self._texts(statement.results)} = {self._expression(statement)}")
+            self._assignment(statement)
         with self._under("else:"):
             write_steps()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from xetal.evaluator.ir import Input, Statement, Variable
 from xetal.fast import overwriting
-from xetal.primitives import arithmetic, core, logic, structure
+from xetal.primitives import arithmetic, core, logic, rearranging, structure
 from xetal.primitives.products import inner
 from xetal.primitives.record import is_builtin, scalar_of
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
@@ -18,17 +18,17 @@ from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, as_array
 _SMALL = 2**30 - 1  # Python compares Ints up to this size quickest
 _TOO_HIGH = f"{{r}} > {_SMALL} and {{r}} > {MAX_INT}"
 _TOO_LOW = f"{{r}} < {-_SMALL} and {{r}} < {MIN_INT}"
+# Python compares numbers several times quicker as a condition than as a value.
 _ON_NUMBERS = {
-    logic.equal: "{r} = {a} == {b}",
-    logic.unequal: "{r} = {a} != {b}",
-    logic.less: "{r} = {a} < {b}",
-    logic.greater: "{r} = {a} > {b}",
-    logic.at_most: "{r} = {a} <= {b}",
-    logic.at_least: "{r} = {a} >= {b}",
+    logic.equal: "{r} = True if {a} == {b} else False",
+    logic.unequal: "{r} = True if {a} != {b} else False",
+    logic.less: "{r} = True if {a} < {b} else False",
+    logic.greater: "{r} = True if {a} > {b} else False",
+    logic.at_most: "{r} = True if {a} <= {b} else False",
+    logic.at_least: "{r} = True if {a} >= {b} else False",
     arithmetic.maximum: "{r} = {a} if {a} >= {b} else {b}",
     arithmetic.minimum: "{r} = {a} if {a} <= {b} else {b}",
 }
-# NumPy's operators are right for arrays of Floats too.
 _OPERATORS = {
     arithmetic.add: "{r} = {a} + {b}",
     arithmetic.subtract: "{r} = {a} - {b}",
@@ -46,6 +46,10 @@ _ON_INTS = {
     arithmetic.modulo: "{r} = {a} % {b} if {b} > 0 else {call}",
 }
 _SHAPES_AGREE = "if type({a}) is ndarray is type({b}) and {a}.shape != {b}.shape: {call}\n"
+# NumPy would spend a third of the time on making an array of the number.
+_NUMBER_AND_ARRAY = "{r} = {array_a} SIGN {b} if type({b}) is ndarray else {a} SIGN {b}"
+_ARRAY_AND_NUMBER = "{r} = {a} SIGN {array_b} if type({a}) is ndarray else {a} SIGN {b}"
+_TRANSPOSE = "{r} = {a}.T if type({a}) is ndarray else {call}"
 _MATH = "{r} = {bulk}({a}) if type({a}) is ndarray and {a}.size >= {inexact} else {call}"
 # On small matrices the tests of `i_nner` would cost as much as the product.
 _MATRIX_PRODUCT = (
@@ -69,7 +73,10 @@ class Inline(NamedTuple):
 
 
 def inlined(
-    statement: Statement, text: Callable[[Input], str], rank_of: Callable[[Input], int | None]
+    statement: Statement,
+    call: str,
+    text: Callable[[Input], str],
+    rank_of: Callable[[Input], int | None],
 ) -> Inline | None:
     """`text` gives the Python for an input, and `rank_of` its rank if that is known."""
     function, inputs = statement.subject, statement.inputs
@@ -80,6 +87,11 @@ def inlined(
         unknown = [name for name, its_rank in zip("ab", ranks) if its_rank != 0]
         template, rank = _scalar(scalar, inputs, unknown), None if unknown else 0
         fields |= {"item": text(scalar.item), "bulk": text(scalar.bulk)}
+        for name, each in zip("ab", inputs):
+            if f"{{array_{name}}}" in template:
+                fields[f"array_{name}"] = text(as_array(each))
+    elif is_builtin(function, rearranging.flip):
+        template = _TRANSPOSE
     elif dtype is not INT and dtype is not FLOAT:
         return None
     elif _is_matrix_product(statement):
@@ -99,7 +111,6 @@ def inlined(
         template = "{r} = {a}.value"
     else:
         return None
-    call = f"{text(function.call)}({', '.join(map(text, [*function.given, *inputs]))})"
     result = text(statement.results[0])
     return Inline(template.format(r=result, call=call, inexact=EXACT_BELOW, **fields), rank)
 
@@ -126,14 +137,22 @@ def _scalar(function: Scalar, inputs: Sequence[Input], unknown: list[str]) -> st
         on_scalars += f"\nif {_overflows(function, inputs)}: {{call}}"
     if not unknown:
         return on_scalars
-    if is_float and function in _OPERATORS:
-        return (_SHAPES_AGREE if len(unknown) == 2 else "") + _OPERATORS[function]
-    if is_float and function is arithmetic.divide and type(inputs[1]) is float and inputs[1]:
-        return "{r} = {a} / {b}"
+    divides_safely = function is arithmetic.divide and type(inputs[1]) is float and inputs[1]
+    if is_float and (function in _OPERATORS or divides_safely):
+        return _by_operator(function.name, inputs, unknown)
     if is_float and function.exact and not function.doubtful and not host().exact:
         return _MATH
     has_array = " or ".join(f"type({{{name}}}) is ndarray" for name in unknown)
     return f"if {has_array}: {{r}} = {{call}}\nelse:\n " + on_scalars.replace("\n", "\n ")
+
+
+def _by_operator(sign: str, inputs: Sequence[Input], unknown: list[str]) -> str:
+    """NumPy's operators are right for Floats, once the shapes are known to agree."""
+    if float in map(type, inputs):
+        template = _NUMBER_AND_ARRAY if type(inputs[0]) is float else _ARRAY_AND_NUMBER
+        return template.replace("SIGN", sign)
+    may_differ = len(unknown) == 2 and inputs[0] is not inputs[1]
+    return _SHAPES_AGREE * may_differ + f"{{r}} = {{a}} {sign} {{b}}"
 
 
 def _overflows(function: Scalar, inputs: Sequence[Input]) -> str:

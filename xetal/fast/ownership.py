@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any
 
-from xetal.evaluator.ir import Input, Procedure, Statement, Variable
+from xetal.evaluator.ir import WRAPPING, Input, Procedure, Statement, Variable
 from xetal.fast import claims, plans
 from xetal.fast.claims import FRESH, Claim
 from xetal.fast.freeing import freeing, last_uses
@@ -41,15 +41,15 @@ def owning(plan: Plan) -> Procedure:
 
 def version_of(plan: Plan, owned: tuple[Claim, ...], is_wanted: bool = True) -> Version:
     """If the result is not wanted, it gives none, so that it can lend a `!` variable's array."""
-    key = ("version", owned, is_wanted)
-    if key not in plan.facts:
-        version = plan.facts[key] = Version(plan.plain.with_body(plan.plain.body))
+    key = owned, is_wanted
+    if key not in plan.versions:
+        version = plan.versions[key] = Version(plan.plain.with_body(plan.plain.body))
         body = plan.fused.body if is_wanted else _giving_nothing(plan.fused.body)
         start = {each: part for each, part in zip(plan.fused.parameters, owned) if part}
         body = _Rewriter(version, body, start).rewritten()
         plans.plan_of(version.procedure).optimised = freeing(plan.fused.with_body(body))
         version.is_finished = True
-    found: Version = plan.facts[key]
+    found: Version = plan.versions[key]
     return found
 
 
@@ -95,7 +95,7 @@ class _Rewriter:
             self._written.append(statement._replace(subject=branch.rewritten()))
         elif plans.reads_a_variable(statement):
             self._borrow(statement.inputs[0], results[0])
-        elif kind in ("pack", "unpack", "closure"):
+        elif kind in WRAPPING:
             self.holds |= dict.fromkeys(results, self._seen_by(statement))
             self._written.append(statement)
             if kind == "pack" and any(moved):

@@ -25,7 +25,12 @@ class Plan:
     def __init__(self, procedure: Procedure) -> None:
         self.plain = procedure.with_body(procedure.body)  # a copy, so as to make no cycle
         self.calls = 0
-        self.facts: dict[object, Any] = {}  # what the passes have worked out about it
+        self.versions: dict[Any, Any] = {}  # for callers that own arguments; see `ownership.py`
+        # What others have worked out about it, if they have needed to.
+        self.is_pure: bool | None = None
+        self.keeps_to_scalars: bool | None = None
+        self.setback: Any = None  # the last batch that did not pay; see `batching.py`
+        self.parts: Any = None  # of a chain, with the shapes that they are for; see `chains.py`
 
     @cached_property
     def batched(self) -> Procedure:
@@ -69,22 +74,19 @@ class Plan:
 
     def clear(self) -> None:
         """Let go of everything, as the forms of a recursive procedure refer to one another."""
-        for fact in self.facts.values():
-            if version := getattr(fact, "procedure", None):  # see `ownership.py`
-                plan_of(version).clear()
+        for version in self.versions.values():
+            plan_of(version.procedure).clear()
         if "on_scalars" in vars(self):  # which is among its own globals
             self.on_scalars.__globals__.clear()
         vars(self).clear()
 
-    @property
+    @cached_property
     def amends(self) -> bool:
         """Whether it uses `a_mend`, itself or through a call."""
-        if "amends" not in self.facts:
-            statements = list(all_statements(self.plain.body))
-            self.facts["amends"] = any(map(is_amend, statements))  # for now, as it may recurse
-            callees = [plan_of(each.subject) for each in statements if each.kind == "call"]
-            self.facts["amends"] |= any([callee.amends for callee in callees])
-        return bool(self.facts["amends"])
+        statements = list(all_statements(self.plain.body))
+        self.amends = itself = any(map(is_amend, statements))  # for now, as it may recurse
+        callees = [plan_of(each.subject) for each in statements if each.kind == "call"]
+        return any([itself, *[callee.amends for callee in callees]])
 
 
 def is_amend(statement: Statement) -> bool:

@@ -1,6 +1,6 @@
 """Which statements surely do nothing with their inputs but read them."""
 
-from xetal.evaluator.ir import Input, Procedure, Statement, Variable, all_statements
+from xetal.evaluator.ir import WRAPPING, Input, Procedure, Statement, Variable, all_statements
 from xetal.fast import plans
 from xetal.runtime.functions import Function
 
@@ -34,16 +34,15 @@ def _is_pure_operand(operand: Input, arity: int, closures: dict[Variable, Proced
 
 
 def _is_pure(procedure: Procedure) -> bool:
-    facts = plans.plan_of(procedure).facts
-    if "pure" not in facts:
-        facts["pure"], closures = False, closures_in(procedure.body)  # for now, as it may recurse
-        harmless = ("closure", "pack", "unpack", "load", "if", "return")
-        facts["pure"] = all(
+    plan = plans.plan_of(procedure)
+    if plan.is_pure is None:
+        plan.is_pure, closures = False, closures_in(procedure.body)  # for now, as it may recurse
+        plan.is_pure = all(
             [
-                each.kind in harmless
+                each.kind in (*WRAPPING, "load", "if", "return")
                 or (each.kind == "call" and each.subject is procedure)
                 or only_reads(each, closures)
                 for each in all_statements(procedure.body)
             ]
         )
-    return bool(facts["pure"])
+    return plan.is_pure

@@ -7,7 +7,7 @@ keeps to a few arrays, which stay in the cache.
 from collections.abc import Sequence
 
 from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
-from xetal.primitives.record import scalar_of
+from xetal.fast.fusing import is_itemwise
 from xetal.runtime.functions import Function
 from xetal.runtime.traced import tracer_of, tracers
 from xetal.runtime.values import Value
@@ -16,14 +16,10 @@ from xetal.runtime.values import Value
 def reusing(procedure: Procedure, results: Sequence[Variable]) -> Procedure:
     """It must come after `freeing`. `results` are what the procedure gives in the end."""
     statements = list(all_statements(procedure.body))
-    made = {result for each in statements if _is_scalar(each) for result in each.results}
-    seen_elsewhere = {it for each in statements if not _is_scalar(each) for it in each.variables}
+    made = {result for each in statements if is_itemwise(each) for result in each.results}
+    seen_elsewhere = {it for each in statements if not is_itemwise(each) for it in each.variables}
     indices = {each: index for index, each in enumerate(results)}
     return procedure.with_body(_block(procedure.body, made - seen_elsewhere, indices))
-
-
-def _is_scalar(statement: Statement) -> bool:
-    return statement.kind == "builtin" and bool(scalar_of(statement.subject))
 
 
 def _block(
@@ -32,7 +28,7 @@ def _block(
     def changed(statement: Statement) -> Statement:
         if statement.kind == "if":
             return statement._replace(subject=_block(statement.subject, private, results))
-        if not _is_scalar(statement):
+        if not is_itemwise(statement):
             return statement
         dying = private.intersection(statement.frees)
         spent = [

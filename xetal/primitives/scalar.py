@@ -87,7 +87,7 @@ class Scalar:
             self._check(arguments, may_overflow)
         if (kind == "b" or type(first) is int) and self.result is not BOOL:
             # NumPy adds Bools as "or", and adds an int to them in the platform's integer.
-            arguments = [np.asarray(first, INT), *arguments[1:]]
+            arguments = [np.asarray(first, self.result or INT), *arguments[1:]]
         if exact and self.exact:
             return self.exact(*arguments)
         if spare is not None and type(self.bulk) is np.ufunc:

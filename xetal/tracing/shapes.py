@@ -83,7 +83,7 @@ class Shaper(Tracer):
     def untraceable(self, record: Builtin, arguments: Sequence[Value]) -> Value:
         raise UnknowableError
 
-    def before_effect(self, what: str, cell: Any) -> None:
+    def before_effect(self, what: str, slot: Any) -> None:
         raise UnknowableError
 
     # The core operations

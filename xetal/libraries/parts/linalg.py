@@ -207,9 +207,8 @@ def _columns(x: Array) -> Array:
 def _by_cofactors(g: Value, y: Value, m: Array) -> Value:
     if tracer_of([m]):  # for a second slope
         return g * y * _inverse(m).T
-    u, s, v = np.linalg.svd(
-        _finite("d_et", m)
-    )  # unlike the inverse, this serves where m is singular
+    # Unlike the inverse, this serves where m is singular.
+    u, s, v = np.linalg.svd(_finite("d_et", m))
     others = np.where(np.eye(len(s)), 1.0, s).prod(axis=1)
     return g * (np.linalg.det(u @ v) * (u * others) @ v)
 
