@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from xetal import cli
 from xetal.fast import budget, fusing, plans, threads
-from xetal.primitives import loops, shortcut
+from xetal.primitives import loops
+from xetal.runtime import shortcut
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck

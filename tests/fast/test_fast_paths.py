@@ -281,3 +281,11 @@ def test_a_large_softmax_differs_only_in_its_last_digits():
     session = xetal.Session(exact=True)
     session["x"], source = scores, '"nn:" u_se< "NN"; nn:s_oftmax x'
     np.testing.assert_allclose(xetal.eval(source, x=scores), session.eval(source), rtol=1e-14)
+
+
+@settings(max_examples=200)
+@given(st.integers(0, 17), st.integers(0, 17), st.integers(0, 99))
+def test_decimals_of_any_length_print_alike(digits, places, seed):
+    wholes = np.random.default_rng(seed).integers(0, 10**digits, 30) // 10 ** (np.arange(30) % 9)
+    x = np.append(wholes, 10**digits - 1) * np.resize([1.0, -1.0], 31) / 10**places
+    assert outcome("f_ormat x", x=x) == outcome("f_ormat x", plain=True, x=x)

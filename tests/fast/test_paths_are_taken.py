@@ -143,6 +143,7 @@ SHORTCUT_USES = {
     "int_product": "M := 20 20 r_eshape v; M '+ '* i_nner M",
     "remainders": "v m_od 7",
     "scan": "'- s_\\ 99 t_ake v",
+    "short_decimals": "(v - 740) / 1000",
     "softmax": '"nn:" u_se< "NN"; f_loor 1e6 * nn:s_oftmax v / 999',
     "sum_on_axes": "'+ r_/_12 20 20 5 r_eshape v",
     "windows": "9 '+ n_wise v",

@@ -40,7 +40,7 @@ def in_place(f: Value, arity: int, times: int, state: Value) -> tuple[Any, Value
 
 @cache
 def shortcut(plain: Callable[..., Value]) -> Callable[..., Value]:
-    """See `primitives/shortcut.py`."""
+    """See `runtime/shortcut.py`."""
     from xetal.fast.shortcuts import SHORTCUTS
 
     return SHORTCUTS[plain]

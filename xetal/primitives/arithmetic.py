@@ -10,8 +10,8 @@ from numpy import ndarray
 
 from xetal.primitives.foldings import Extremes, Products, Sums
 from xetal.primitives.scalar import Scalar, is_float, overflow, scalar
-from xetal.primitives.shortcut import shortcut
 from xetal.runtime.errors import XetalError
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array, Value
 
 _DYADIC = "Num a => a -> a -> a"

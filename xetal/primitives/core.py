@@ -17,7 +17,7 @@ from xetal.primitives.arguments import as_ints
 from xetal.primitives.arithmetic import add, multiply
 from xetal.primitives.foldings import float_sum
 from xetal.primitives.scalar import Scalar, itemwise, magnitude, wants_exact
-from xetal.primitives.shortcut import shortcut
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.traced import Traced, tracer_of, tracers
 from xetal.runtime.values import (
     CHAR,

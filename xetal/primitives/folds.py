@@ -13,10 +13,10 @@ from xetal.primitives.boxes import mixed
 from xetal.primitives.combinators import left, right
 from xetal.primitives.record import BUILTINS, builtin, is_builtin, name_of, scalar_of
 from xetal.primitives.scalar import Scalar, wants_exact
-from xetal.primitives.shortcut import shortcut
 from xetal.primitives.structure import catenate
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, dyadic
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.values import (
     FLOAT,
     INT,

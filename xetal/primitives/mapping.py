@@ -11,9 +11,9 @@ from xetal.primitives.combinators import left, right
 from xetal.primitives.logic import equal, match
 from xetal.primitives.record import builtin, is_builtin, scalar_of
 from xetal.primitives.scalar import Scalar, itemwise, wants_exact
-from xetal.primitives.shortcut import shortcut
 from xetal.runtime.errors import XetalError
 from xetal.runtime.functions import Function, apply, monadic
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.traced import tracers
 from xetal.runtime.values import (
     OBJECT,

@@ -8,8 +8,8 @@ import numpy as np
 
 from xetal.primitives.record import builtin
 from xetal.primitives.scalar import Scalar, scalar
-from xetal.primitives.shortcut import shortcut
 from xetal.runtime.errors import XetalError
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.values import FLOAT, Array, Value
 
 

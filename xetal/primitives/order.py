@@ -11,7 +11,7 @@ from xetal.primitives.arithmetic import choose, minimum
 from xetal.primitives.logic import equal, less
 from xetal.primitives.record import builtin
 from xetal.primitives.scalar import Scalar, itemwise
-from xetal.primitives.shortcut import shortcut
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.traced import concrete, tracer_of
 from xetal.runtime.values import (
     BOOL,

@@ -7,8 +7,8 @@ from xetal.primitives.arguments import known_ints, limit_rank
 from xetal.primitives.arithmetic import modulo
 from xetal.primitives.axes import Axes, check_axes
 from xetal.primitives.record import BUILTINS, builtin
-from xetal.primitives.shortcut import shortcut
 from xetal.runtime.errors import XetalError
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.values import (
     INT,
     Array,

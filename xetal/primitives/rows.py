@@ -7,7 +7,7 @@ from xetal.primitives import core
 from xetal.primitives.arithmetic import add, constant, maximum
 from xetal.primitives.mathematics import exp
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
-from xetal.primitives.shortcut import shortcut
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.values import Array, as_array
 
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.values import FLOAT, INT, Array
 
 # A Float that lies halfway between two shortest texts has at most 25 binary places.
@@ -36,6 +37,11 @@ def number_texts(numbers: Array) -> list[str]:
     flat = numbers.ravel()
     if flat.dtype != FLOAT:
         return list(map(str, flat.astype(INT, copy=False).tolist()))
+    return float_texts(flat)
+
+
+@shortcut()
+def float_texts(flat: Array) -> list[str]:
     texts = list(map(repr, flat.tolist()))
     size, scaled = np.abs(flat), flat * _TIE_SCALE
     positional = (size >= 1e-4) & (size < 1e16) | (flat == 0)

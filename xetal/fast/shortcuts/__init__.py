@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from xetal.fast.shortcuts import folds, numbers, order, rotations, rows, scans
+from xetal.fast.shortcuts import folds, numbers, numerals, order, rotations, rows, scans
 from xetal.primitives import arithmetic, core, mapping, mathematics, rearranging
 from xetal.primitives import folds as plain_folds
 from xetal.primitives import order as plain_order
 from xetal.primitives import rows as plain_rows
+from xetal.runtime import numerals as plain_numerals
 from xetal.runtime.values import Value
 
 SHORTCUTS: dict[Callable[..., Value], Callable[..., Value]] = {
@@ -20,6 +21,7 @@ SHORTCUTS: dict[Callable[..., Value], Callable[..., Value]] = {
     mathematics.erfs: numbers.erf,
     plain_folds.reduce_on_several: folds.sum_on_axes,
     plain_folds.scalar_windows: folds.windows,
+    plain_numerals.float_texts: numerals.short_decimals,
     plain_order.first_places: order.first_places,
     plain_rows.softmax: rows.softmax,
     rearranging.rotations: rotations.as_windows,
