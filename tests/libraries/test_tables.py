@@ -1,6 +1,5 @@
 """Data's tables: each file is read rightly, or refused with its place and cause."""
 
-import csv
 import io
 import os
 import re
@@ -17,6 +16,8 @@ from xetal import Session, XetalError
 from xetal.interactive.abridging import fitted
 from xetal.libraries.tables.decimals import plain_decimals
 from xetal.libraries.tables.dicts import from_dict
+from xetal.libraries.tables.rows import File
+from xetal.libraries.tables.sheet import cells_of
 from xetal.libraries.tables.splitting import tidy_columns
 from xetal.runtime.host import Host, running
 
@@ -321,28 +322,14 @@ def test_plain_decimals_are_what_float_gives():
 
 def test_tidy_columns_are_what_the_csv_module_gives():
     random, cut = np.random.default_rng(1), 0
-    cells = [
-        "a",
-        "a",
-        "a b",
-        "",
-        " ",
-        " a",
-        '""',
-        '"a,\n"',
-        '"\n"',
-        '"a""b"',
-        '""""',
-        'a"b',
-        '"a"b',
-        '"',
-    ]
+    cells = ["a", "a", "a b", "é", "", " ", "\xa0", "\u3000", " a"]
+    cells += ['""', '"a,\n"', '"\n"', '"é""b"', '""""', 'a"b', 'a""', '"a"b', '"']
     for _ in range(5000):
         lengths = random.choice([2, 2, 2, 2, 1, 3, 5], random.integers(1, 4))
         text = "".join(",".join(random.choice(cells, count)) + "\n" for count in lengths)
         if columns := tidy_columns(text, ",", 2):
-            rows = csv.reader(io.StringIO(text), skipinitialspace=True, strict=True)
-            assert list(map(list, zip(*columns, strict=True))) == list(rows), text
+            rows = [row.cells for row in File(None, text, ",").rows()]
+            assert list(map(list, zip(*map(cells_of, columns), strict=True))) == rows, text
             cut += 1
     assert cut > 300
 

@@ -7,7 +7,7 @@ so their quotient is rounded once, and rightly. A longer one needs a correction.
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from xetal.libraries.tables.sheet import END
+from xetal.libraries.tables.sheet import cell_extents
 from xetal.runtime.values import Array
 
 _LONGEST = 23  # characters, so that every power of ten is exact
@@ -17,9 +17,7 @@ _ENOUGH = 500  # cells, below which `float` is the quicker
 
 def plain_decimals(column: str) -> Array:
     """A number for each cell, or NaN where it is left to `float`."""
-    text = np.frombuffer(column.encode("ascii", "replace"), np.uint8)
-    ends = np.flatnonzero(text == ord(END))
-    lengths = np.diff(ends, prepend=-1) - 1
+    text, ends, lengths = cell_extents(column)
     if len(ends) < _ENOUGH:
         return np.full(len(ends), np.nan)
 

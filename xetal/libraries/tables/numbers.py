@@ -8,8 +8,8 @@ from unicodedata import normalize
 import numpy as np
 
 from xetal.libraries.tables.decimals import plain_decimals
-from xetal.libraries.tables.rows import quoted, stretch_at
-from xetal.libraries.tables.sheet import END, cells_of
+from xetal.libraries.tables.rows import END, quoted, stretch_at
+from xetal.libraries.tables.sheet import cells_at, cells_of
 from xetal.primitives.text import NUMBER
 from xetal.runtime.values import FLOAT, Array
 
@@ -58,8 +58,7 @@ def leading_numbers(column: str, mark: str, gaps: Mapping[str, str]) -> Array:
         stretch = stretch.replace(mark, ".")
         numbers = plain_decimals(stretch)
         left = np.flatnonzero(np.isnan(numbers))
-        cells = cells_of(stretch) if len(left) else []
-        cells = cells if len(left) == len(cells) else [cells[at] for at in left.tolist()]
+        cells = cells_of(stretch) if len(left) == len(numbers) else cells_at(stretch, left)
         others = _one_by_one(cells, gaps)
         numbers[left[: len(others)]] = others
         if len(others) < len(left):

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from xetal.libraries.tables import numbers
 from xetal.libraries.tables.layout import Layout, find
-from xetal.libraries.tables.rows import SPACES, Row, is_comment, quoted
+from xetal.libraries.tables.rows import END, SPACES, Row, is_comment, quoted
 from xetal.libraries.tables.sheet import (
-    END,
     Sheet,
     cell_at,
     cells_of,

@@ -14,6 +14,7 @@ from xetal.runtime.files import read_text
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs"}
 SPACES = " "
+END = "\r"  # of each cell in a column; see `sheet.py`
 _SAMPLE = 100  # rows that decide the separator and the layout
 _STRETCH = 2**16  # characters
 

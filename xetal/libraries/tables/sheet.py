@@ -6,17 +6,17 @@ none in it. That takes a tenth of the memory of a list, and one search covers al
 
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from xetal.libraries.tables.rows import SEPARATORS, SPACES, File, Row, fault, stretch_at
+import numpy as np
+
+from xetal.libraries.tables.rows import END, SEPARATORS, SPACES, File, Row, fault, stretch_at
 from xetal.libraries.tables.splitting import tidy_columns
 from xetal.runtime.errors import XetalError
+from xetal.runtime.values import INT, Array
 from xetal.runtime.warning import warn
-
-END = "\r"
 
 
 class Sheet(NamedTuple):
@@ -40,6 +40,21 @@ def cells_of(column: str) -> list[str]:
     return cells
 
 
+def cell_extents(column: str) -> tuple[Array, Array, Array]:
+    """A byte for each character, `?` if it is not ASCII; and each cell's end and length."""
+    text = np.frombuffer(column.encode("ascii", "replace"), np.uint8)
+    ends = np.flatnonzero(text == ord(END))
+    return text, ends, np.diff(ends, prepend=-1) - 1
+
+
+def cells_at(column: str, indices: Array) -> list[str]:
+    if not len(indices):
+        return []
+    _, ends, lengths = cell_extents(column)
+    starts, stops = (ends - lengths)[indices].tolist(), ends[indices].tolist()
+    return [column[start:stop] for start, stop in zip(starts, stops, strict=True)]
+
+
 def cell_at(column: str, index: int) -> str:
     return column.split(END, index + 1)[index]
 
@@ -50,13 +65,12 @@ def gather(file: File, start: int, width: int, mend: Callable[[Row], list[str]])
     `mend` takes a row of another width, and gives its cells, or none to leave it out.
     """
     pieces = deque[list[str]]([] for _ in range(width))
-    numbers: list[Sequence[int]] = []
+    numbers = [np.empty(0, INT)]
     offset, number = 0, 1
     while text := stretch_at(file.text, offset, "\n"):
-        columns: Iterable[Sequence[str]]
         if number >= start and (tidy := tidy_columns(text, file.separator, width)):
-            columns, count = tidy, len(tidy[0])
-            numbers.append(range(number, number + count))
+            columns, count = tidy, tidy[0].count(END)
+            numbers.append(np.arange(number, number + count, dtype=INT))
             offset, number = offset + len(text), number + count
         else:
             kept, stop = {}, offset + len(text)
@@ -67,13 +81,13 @@ def gather(file: File, start: int, width: int, mend: Callable[[Row], list[str]])
                 offset, number = offset + len(row.text), number + 1
                 if offset >= stop:
                     break
-            columns = zip(*kept.values(), strict=True)
-            numbers.append(list(kept))
+            columns = [END.join(cells) + END for cells in zip(*kept.values(), strict=True)]
+            numbers.append(np.fromiter(kept, INT))
         for piece, column in zip(pieces, columns, strict=False):
-            piece.append(END.join(column))
+            piece.append(column)
     # Each column's pieces are let go as they are joined, so that their memory serves the next.
-    packed = [END.join([*pieces.popleft(), ""]) for _ in range(width)]
-    return Sheet(file.path, packed, array("q", chain.from_iterable(numbers)))
+    packed = ["".join(pieces.popleft()) for _ in range(width)]
+    return Sheet(file.path, packed, array("q", np.concatenate(numbers).tobytes()))
 
 
 def without_margins(names: list[str], sheet: Sheet) -> tuple[list[str], Sheet]:

@@ -1,33 +1,60 @@
-"""A quicker way to the cells of tidy rows, by `str.split`. It gives what the csv module gives."""
+"""A quicker way to the columns of tidy rows. It gives what the csv module gives.
+
+It moves the bytes of the cells into columns, and so never makes a string for each.
+"""
 
 import csv
+from itertools import pairwise
 
-_CUT = "\r"  # reading a file leaves none in its text
-_NEXT_ROW = f"{_CUT}\n{_CUT}"
+import numpy as np
+
+from xetal.libraries.tables.rows import END, SPACES
+from xetal.runtime.values import Array
+
+_DROPPED = b"\xff"  # no UTF-8 has this byte
+
+# Whether a character that starts with this byte is surely not white space.
+_IS_INK = np.arange(256) > ord(" ")
+_IS_INK[[0xC2, 0xE1, 0xE2, 0xE3]] = False
 
 
-def tidy_columns(text: str, separator: str, width: int) -> list[list[str]] | None:
-    """The cells of each column, or None if any row needs a closer look."""
-    if separator == " " or len(text) > csv.field_size_limit() or not text.endswith("\n"):
+def tidy_columns(text: str, separator: str, width: int) -> list[str] | None:
+    """Each column, with END after each cell, or None if any row needs a closer look."""
+    if separator == SPACES or len(text) > csv.field_size_limit() or not text.endswith("\n"):
         return None
-    parts = text.split('"')
-    if len(parts) % 2 == 0:
+    data = np.frombuffer(bytearray(text, "utf-8"), np.uint8)
+    quotes = np.flatnonzero(data == ord('"'))
+    ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
+    ends = ends[quotes.searchsorted(ends) & 1 == 0]  # those outside quotes
+    if len(quotes) % 2 or not _are_even(data[ends] == ord("\n"), width):
         return None
-    # What lies outside quotes, with one quote in place of each quoted part.
-    outline = _CUT + '"'.join(parts[::2]).replace(separator, _CUT).replace("\n", _NEXT_ROW)
-    if " " in outline and f"{_CUT} " in outline:
+    data[ends] = ord(END)
+    starts = np.append(0, ends[:-1] + 1)
+    firsts = data[starts].reshape(-1, width)
+    if (firsts == ord(" ")).any() or not _IS_INK.take(firsts).any(axis=1).all():
         return None
-    rows = outline.count("\n")
-    if len(parts) > 1:
-        quoted_cells = len(parts) // 2 - parts[2::2].count("")
-        is_whole = outline.count(f'{_CUT}"') == outline.count(f'"{_CUT}') == quoted_cells
-        if not is_whole or "\n" in parts[1::2]:  # a cell of one line end would pass for _NEXT_ROW
-            return None
-        parts[::2] = [part or '"' for part in outline.split('"')]  # `""` is one quote
-        outline = "".join(parts)
-    cells = outline.split(_CUT)[1:-1]
-    if len(cells) != rows * (width + 1) or cells[width :: width + 1] != ["\n"] * rows:
+    if not _drop_quotes(data, quotes[::2], quotes[1::2]):
         return None
-    columns = [cells[at :: width + 1] for at in range(width)]
-    # A column with no gap shows that no row is blank.
-    return columns if any(all(map(str.strip, column)) for column in columns) else None
+    return _columns(data, starts.reshape(-1, width).T, (ends + 1 - starts).reshape(-1, width).T)
+
+
+def _are_even(ends_row: Array, width: int) -> bool:
+    """Whether every row has so many cells, given whether each cell is the last of its row."""
+    return bool(ends_row.sum() * width == len(ends_row) and ends_row[width - 1 :: width].all())
+
+
+def _drop_quotes(data: Array, opening: Array, closing: Array) -> bool:
+    """Mark the quotes that are not text. False if any is neither around a cell nor doubled."""
+    before, after = data[opening - 1], data[closing + 1]  # the last byte is an END too
+    neighbours = np.append(before, after)
+    data[closing] = data[opening[before == ord(END)]] = ord(_DROPPED)
+    return bool(((neighbours == ord(END)) | (neighbours == ord('"'))).all())
+
+
+def _columns(data: Array, starts: Array, lengths: Array) -> list[str]:
+    """`starts` and `lengths` have a row for each column."""
+    stops = lengths.cumsum().reshape(lengths.shape)
+    sources = np.repeat((starts + lengths - stops).ravel(), lengths.ravel())
+    sources += np.arange(len(data))
+    moved, cuts = data.take(sources).tobytes(), [0, *stops[:, -1].tolist()]
+    return [moved[at:stop].replace(_DROPPED, b"").decode() for at, stop in pairwise(cuts)]
