@@ -1,9 +1,15 @@
 """Grouping, Statistics, and Stats by column."""
 
+import re
+from unittest import mock
+
 import numpy as np
 import pytest
 from bundled import Library, assert_same, normal, total
 from numpy.testing import assert_allclose
+from running import outcome, printed
+
+from xetal.evaluator import walking
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +32,43 @@ def test_each_group_is_folded_from_the_right(gr, count):
     assert_same(gr("k x:l_east v"), [group.min() for group in groups])
     assert_same(gr("k x:g_reatest v"), [group.max() for group in groups])
     assert_same(gr("k 'f_irst x:b_y v"), [group[0] for group in groups])
+
+
+# Most groups have one or two cells. The few larger ones come among them.
+MANY_GROUPS = """
+"gr:" u_se< "Grouping"; "ad:" u_se< "Grad"
+sorted := (1 + (r_ange 90) m_od 2) r_eplicate r_ange 90
+k := (-9 d_rop sorted) c_at 40 40 40 7 7 c_at -9 t_ake sorted
+v := f_loat r_ange t_ally k
+n! := 0.0
+"""
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "k '{ ('m_ax r_/ _r) - f_irst _r } gr:b_y v",
+        "k '{ 2 < t_ally _r ? 7; 50 > f_irst _r } gr:b_y v",
+        "k '{ '+ r_/ r_avel _r } gr:b_y v '* t_able 1 2",
+        "k '{ 1 < t_ally _r ? p_rint! f_irst _r; 0.0 } gr:b_y v",
+        "k '{ 2 < t_ally _r ? { n! := n! + _r; n! } f_irst _r; n! } gr:b_y v",
+        "k '{ 2 < t_ally _r ? l_og -1; 1 / 100 - f_irst _r } gr:b_y v",
+        "k '{ 2 = t_ally _r ? _r; f_irst _r } gr:b_y v",
+        "k 'e_nclose gr:b_y v",
+        "'{ x -> '+ r_/ k '{ '* r_/ _r } gr:b_y x } ad:g_rad v",
+        "1 '{ k gr:s_um _r } r_ank (r_ange 20) '* t_able f_loor v",
+    ],
+)
+def test_many_groups_give_what_a_call_for_each_would(code):
+    by_boxes = re.sub(r"k ('\{.*?\}|'\w+) gr:b_y", r"k \1 u:b_y", code)
+    plain = f"u:b_y := {{ f_ k v -> '{{ f_ d_isclose _r }} e_ach k gr:g_roups v }}\n{by_boxes}"
+    assert outcome(MANY_GROUPS + code) == outcome(MANY_GROUPS + plain, plain=True)
+
+
+def test_groups_of_one_size_are_a_batch():
+    with mock.patch.object(walking, "run", wraps=walking.run) as walks:
+        assert printed(MANY_GROUPS + "t_ally k '{ f_irst r_ev _r } gr:b_y v") == "90"
+    assert sum(call.args[0].name == "lambda" for call in walks.call_args_list) == 4
 
 
 def test_groups_of_a_matrix_are_matrices(gr):

@@ -60,7 +60,7 @@ def each(f: Value, x: Value) -> Value:
         return empty_like(x, shape)
     if function := scalar_of(f):
         return function(x)
-    return _each_result(loops.over_frame("e_ach", f, [as_array(x)], shape), shape)
+    return each_result(loops.over_frame("e_ach", f, [as_array(x)], shape), shape)
 
 
 def each_pair(f: Value, x: Value, y: Value) -> Value:
@@ -70,10 +70,10 @@ def each_pair(f: Value, x: Value, y: Value) -> Value:
     if function := scalar_of(f):
         return function(x, y)
     sides = [core.with_rank(as_array(side), len(shape)) for side in (x, y)]
-    return _each_result(loops.over_frame("e_ach", f, sides, shape), shape)
+    return each_result(loops.over_frame("e_ach", f, sides, shape), shape)
 
 
-def _each_result(results: Any, shape: Shape) -> Value:
+def each_result(results: Any, shape: Shape) -> Value:
     """Results that are functions wait, together, for the items of another argument."""
     array = gathered("e_ach", results, shape)
     is_function = type(results) is list and type(results[0]) is Function

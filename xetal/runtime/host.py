@@ -48,6 +48,7 @@ class Host:
     effects: bool = True  # False while a file is only being checked, as in an editor
     supervise: Callable[[Callable[[], str]], str] = lambda macro: macro()  # may bound its work
     journal: list[tuple[Slot, Value]] = field(default_factory=list)  # old values of `!` variables
+    assignments: int = 0  # how many have been made
     warned: set[tuple[str, str]] = field(default_factory=set)  # this input's codes and messages
     is_allowed: Callable[[XetalError], bool] = lambda warning: False  # by a comment in the source
     fast: Any = None  # that package, unless the run is plain
@@ -100,10 +101,11 @@ class Slot:
         """Change the value. The first change in each input is noted, so that it can be undone."""
         if tracers():
             before_effect("assigns to a `!` variable", self)
-        journal = host().journal
-        if self.journal is not journal:
-            self.journal = journal
-            journal.append((self, self.value))
+        world = host()
+        world.assignments += 1
+        if self.journal is not world.journal:
+            self.journal = world.journal
+            self.journal.append((self, self.value))
         self.value, self.is_private = value, False
 
 
