@@ -19,7 +19,7 @@ EXPORTS = Table(is_pure=True, is_traceable=True)
 @EXPORTS.define("e_achRun", "(a -> b) -> Int -> a -> b", hidden="dtype")
 def each_run(dtype: Any, f: Value, lengths: Value, x: Value) -> Value:
     """What `e_ach` would give, were each run an item. The runs of x have these lengths."""
-    sizes, cells = as_ints(concrete(lengths)), as_cells(x)
+    sizes, cells = as_ints(concrete(lengths)).ravel(), as_cells(x)
     if not len(sizes):
         return np.empty(0, dtype or cells.dtype)
     starts, is_batched = sizes.cumsum() - sizes, np.zeros(len(sizes), BOOL)
