@@ -121,12 +121,14 @@ class Guard(Node):
 def children(node: Node) -> list[Node]:
     """The expressions and statements directly inside a node, in the order they are written."""
     match node:
+        case Name():  # the commonest come first
+            return []
+        case Apply():
+            return [*node.arguments[:-1], node.function, node.arguments[-1]]
         case Strand(items=parts) | Tuple(parts=parts) | Lambda(body=parts):
             return parts
         case Subscript():
             return [node.function]
-        case Apply():
-            return [*node.arguments[:-1], node.function, node.arguments[-1]]
         case Bind():
             return [node.value]
         case Guard():
