@@ -54,3 +54,11 @@ def test_the_grammar_has_no_conflicts(caplog):
 
 def test_there_are_86_built_ins():
     assert len(BUILTINS) == 86
+
+
+def test_the_command_runs_a_file_without_what_it_can_put_off():
+    command = [sys.executable, "-X", "importtime", "-m", "xetal", ROOT / "examples/attention.xtl"]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split()[-1] for line in report[report.index("deferring") :].splitlines()}
+    assert "lark" in loaded
+    assert loaded & {"argparse", "getpass", "ipaddress", "pkgutil", "random", "tempfile"} == set()

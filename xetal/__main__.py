@@ -6,6 +6,8 @@ import os
 import sys
 from contextlib import suppress
 
+from xetal.runtime.deferring import deferring
+
 
 def main() -> int:
     status: list[int] = []
@@ -29,7 +31,10 @@ def _run() -> int:
     try:
         # From deep among our own imports, these would keep crossing the end of a block of Python's
         # stack, which is mapped and unmapped each time.
-        import lark  # noqa: F401
+        with deferring("getpass", "pkgutil", "random", "tempfile", "urllib.parse"):
+            import pathlib  # noqa: F401
+
+            import lark  # noqa: F401
         import numpy  # noqa: F401
 
         from xetal import cli

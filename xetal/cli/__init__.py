@@ -5,7 +5,7 @@ import os
 import sys
 
 from xetal.cli.commands import COMMANDS
-from xetal.cli.options import parse_options
+from xetal.cli.options import Options
 from xetal.runtime.errors import XetalError
 from xetal.runtime.report import complain
 
@@ -40,9 +40,17 @@ def _replace_closed_streams() -> None:
     sys.stderr = sys.stderr or open(os.devnull, "w", encoding="utf-8")
 
 
+def _options(words: list[str]) -> Options:
+    if len(words) == 1 and words[0].endswith(".xtl") and not words[0].startswith("-"):
+        return Options(words[0])  # the commonest command line need not wait for argparse
+    from xetal.cli.parsing import parse_options
+
+    return parse_options(words, {name: run.__doc__ or "" for name, run in COMMANDS.items()})
+
+
 def run(words: list[str]) -> int:
     """Carry out a command line, and give its exit status."""
-    options = parse_options(words, {name: run.__doc__ or "" for name, run in COMMANDS.items()})
+    options = _options(words)
     try:
         COMMANDS[options.command](options)
     except XetalError as error:

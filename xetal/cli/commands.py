@@ -1,11 +1,10 @@
 """The commands. Each one's docstring is its line in `--help`."""
 
 import sys
-from argparse import Namespace
 from pathlib import Path
 
 from xetal.checker.symbols import FileKind
-from xetal.cli.options import interpreter_from, source_from
+from xetal.cli.options import Options, interpreter_from, source_from
 from xetal.modules.loader import kind_of
 from xetal.runtime.errors import XetalError
 from xetal.runtime.report import is_terminal, printable, printable_line
@@ -14,18 +13,18 @@ from xetal.syntax.scanner import scan
 from xetal.syntax.spelling import to_ascii
 
 
-def run(options: Namespace) -> None:
+def run(options: Options) -> None:
     """check and run a program; for a library, print its types"""
     source = source_from(options)
     _execute(options, source, kind_of(source))
 
 
-def evaluate(options: Namespace) -> None:
+def evaluate(options: Options) -> None:
     """check and run, always as a program"""
     _execute(options, source_from(options), "program")
 
 
-def types(options: Namespace) -> None:
+def types(options: Options) -> None:
     """print the type of each statement, and run nothing"""
     source = source_from(options)
     interpreter = interpreter_from(options, source)
@@ -33,14 +32,14 @@ def types(options: Namespace) -> None:
     interpreter.report_warnings()
 
 
-def lint(options: Namespace) -> None:
+def lint(options: Options) -> None:
     """report the mistakes in one or more files, and run nothing"""
     from xetal.cli.linting import run_lint
 
     run_lint(options)
 
 
-def lsp(options: Namespace) -> None:
+def lsp(options: Options) -> None:
     """be an editor's language server"""
     from xetal.runtime.extras import require_extra
 
@@ -51,14 +50,14 @@ def lsp(options: Namespace) -> None:
     server.start_io(open(0, "rb", closefd=False), open(1, "wb", closefd=False))
 
 
-def repl(options: Namespace) -> None:
+def repl(options: Options) -> None:
     """open the REPL"""
     from xetal.repl.loop import run_repl
 
     run_repl(interpreter_from(options), options.load)
 
 
-def explain(options: Namespace) -> None:
+def explain(options: Options) -> None:
     """show how each statement is read, and its steps in the order they run"""
     from xetal.interactive import explaining
 
@@ -69,7 +68,7 @@ def explain(options: Namespace) -> None:
     explaining.explain(interpreter, source, options.into)
 
 
-def ir(options: Namespace) -> None:
+def ir(options: Options) -> None:
     """print the intermediate form that the evaluator runs, and run nothing"""
     from xetal.interactive.intermediate import ir_lines
 
@@ -78,7 +77,7 @@ def ir(options: Namespace) -> None:
     _print_text(printable("\n".join(lines)))
 
 
-def render(options: Namespace) -> None:
+def render(options: Options) -> None:
     """print a program in the decorated spelling"""
     from xetal.syntax.drawing import decorate
 
@@ -88,13 +87,13 @@ def render(options: Namespace) -> None:
     _print_text(plain if options.raw else decorate(plain, options.color))
 
 
-def expand(options: Namespace) -> None:
+def expand(options: Options) -> None:
     """print a program with its macros expanded"""
     source = source_from(options)
     _print_text(_as_code(interpreter_from(options, source).expand(source, kind=kind_of(source))))
 
 
-def doc(options: Namespace) -> None:
+def doc(options: Options) -> None:
     """print the help on a name or a word; with --test, test a file's examples"""
     from xetal.cli.doctests import run_doc_tests
     from xetal.interactive import documentation
@@ -107,7 +106,7 @@ def doc(options: Namespace) -> None:
         print(documentation.help_on(name) if name else documentation.index())
 
 
-def examples(options: Namespace) -> None:
+def examples(options: Options) -> None:
     """copy the examples and their data to a new folder"""
     from xetal.cli.examples import copy_examples
 
@@ -116,7 +115,7 @@ def examples(options: Namespace) -> None:
     copy_examples(Path(options.file))
 
 
-def kernel(options: Namespace) -> None:
+def kernel(options: Options) -> None:
     """`kernel install` adds X_eTaL to Jupyter's kernels"""
     from xetal.jupyter.installation import install_kernel
 
@@ -125,7 +124,7 @@ def kernel(options: Namespace) -> None:
     print(f"Installed the X_eTaL kernel in {printable_line(install_kernel())}")
 
 
-def playground(options: Namespace) -> None:
+def playground(options: Options) -> None:
     """build a web site that runs X_eTaL in the browser, in a new folder"""
     from xetal.cli.examples import example_files
     from xetal.playground.building import build, serve
@@ -156,7 +155,7 @@ COMMANDS = {
 }
 
 
-def _execute(options: Namespace, source: Source, kind: FileKind) -> None:
+def _execute(options: Options, source: Source, kind: FileKind) -> None:
     interpreter = interpreter_from(options, source)
     if options.echo and kind == "program":
         from xetal.cli.echo import run_echoing

@@ -2,7 +2,6 @@
 
 import json
 import re
-from argparse import Namespace
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable
@@ -12,18 +11,18 @@ from xetal.analysis import Analysis, Finding
 from xetal.analysis.lints import DESCRIPTIONS
 from xetal.checker.lint import GROUP_OF, LEVELS, NAMES
 from xetal.checker.suggestions import did_you_mean
-from xetal.cli.options import source_from
+from xetal.cli.options import Options, source_from
 from xetal.runtime.errors import XetalError
 from xetal.runtime.report import complain, printable_line, tell
 from xetal.runtime.source import Source, Span
 
 
-def run_lint(options: Namespace) -> None:
+def run_lint(options: Options) -> None:
     levels = {name: level for level in LEVELS for name in getattr(options, level)}
     for name in levels:
         if name not in NAMES:
             raise _unknown(name)
-    if options.list:
+    if options.list_lints:
         _print_table()
     elif options.explain is not None:
         _explain(options.explain)
@@ -50,11 +49,11 @@ def _unknown(name: str) -> XetalError:
     return XetalError("unknown-lint", f"xetal has no lint `{name}`", hint=hint)
 
 
-def _lint_files(options: Namespace, levels: dict[str, str]) -> None:
+def _lint_files(options: Options, levels: dict[str, str]) -> None:
     counts, explained = Counter[str](), set[str]()
-    for file in options.words or [None]:
+    for named in [*map(Options, options.words)] or [options]:
         try:
-            source = source_from(Namespace(**{**vars(options), "file": file}))
+            source = source_from(named)
         except XetalError as error:
             if len(options.words) < 2:
                 raise
