@@ -289,3 +289,14 @@ def test_decimals_of_any_length_print_alike(digits, places, seed):
     wholes = np.random.default_rng(seed).integers(0, 10**digits, 30) // 10 ** (np.arange(30) % 9)
     x = np.append(wholes, 10**digits - 1) * np.resize([1.0, -1.0], 31) / 10**places
     assert outcome("f_ormat x", x=x) == outcome("f_ormat x", plain=True, x=x)
+
+
+@pytest.mark.parametrize("odd", [-np.inf, np.inf, np.nan, -1e308, 1e308])
+@pytest.mark.parametrize("shape", [(300, 1), (60, 5), (4, 15, 5)])
+def test_the_log_softmax_of_short_rows(shape, odd):
+    x = np.random.default_rng(1).normal(size=shape)
+    x.flat[::7] = x[-1] = odd
+    source = '"nn:" u_se< "NN"; nn:l_ogSoftmax x'
+    quick, plain = (xetal.Session(plain=each) for each in (False, True))
+    quick["x"] = plain["x"] = x
+    np.testing.assert_allclose(quick.eval(source), plain.eval(source), atol=1e-14, strict=True)

@@ -141,6 +141,7 @@ SHORTCUT_USES = {
     "fold": "'+ r_/_2 1000 3 r_eshape v",
     "grade": "g_rade v",
     "int_product": "M := 20 20 r_eshape v; M '+ '* i_nner M",
+    "log_softmax": '"nn:" u_se< "NN"; f_loor 1e6 * nn:l_ogSoftmax 20 20 5 r_eshape s_in v',
     "remainders": "v m_od 7",
     "scan": "'- s_\\ 99 t_ake v",
     "short_decimals": "(v - 740) / 1000",

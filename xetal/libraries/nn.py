@@ -45,6 +45,7 @@ export = EXPORTS.define
 
 # Formulas go through the built-ins, which check shapes and round as the language specifies.
 PLUS, TIMES = BUILTINS["+"].function(), BUILTINS["*"].function()
+_ONES = np.ones((1, 4096))
 
 
 def _floats(x: Value) -> Value:
@@ -66,6 +67,11 @@ def _in_one_step(code: Any, pulls: list[Any], *arguments: Value) -> Value:
     """The commonest layers give a gradient their own slopes, which saves recording each step."""
     tracer = tracer_of(arguments)
     return tracer.in_one_step(code, pulls, arguments) if tracer else code(*arguments)
+
+
+def _ones(length: int) -> Array:
+    """A row to multiply by, which is the quickest way to sum the columns of slopes."""
+    return _ONES[:, :length] if length <= _ONES.size else np.ones((1, length))
 
 
 def _total(x: Value) -> Value:
@@ -132,18 +138,12 @@ def log_softmax(x: Value) -> Value:
     0.0 -2000.0
     """
 
-    def code(rows: Array) -> Array:
-        shifted = by_rows.below_largest(rows)
-        return shifted - log(by_rows.row_folds(add, exp(shifted)))
-
     def pull(g: Array, y: Array, _: Array) -> Array:
-        rows = g.reshape(-1, g.shape[-1])
-        sums = core.times(rows, np.ones((rows.shape[1], 1)))
-        return g - exp(y) * sums.reshape((*g.shape[:-1], 1))
+        sums = core.times(_ones(g.shape[-1]), g.reshape((g.size // g.shape[-1], g.shape[-1])).T)
+        return g - exp.monadic(y) * sums.reshape((*g.shape[:-1], 1))
 
-    return as_value(
-        _in_one_step(code, [pull], _rows("l_ogSoftmax", _floats(x))).reshape(shape_of(x))
-    )
+    logs = _in_one_step(by_rows.log_softmax, [pull], _rows("l_ogSoftmax", _floats(x)))
+    return logs if shape_of(x) else core.gather(logs, 0)
 
 
 @export("d_ense", "Num a => a -> a -> a", hidden="dtype")
@@ -169,7 +169,7 @@ def dense(dtype: Any, x: Value, layer: Value) -> Value:
         return core.times(g, layer[:-1].T)
 
     def by_layer(g: Array, _: Array, x: Array, layer: Array) -> Array:
-        return core.join([core.times(x.T, g), core.times(np.ones((1, len(g))), g)])
+        return core.join([core.times(x.T, g), core.times(_ones(len(g)), g)])
 
     return _in_one_step(code, [by_batch, by_layer], x, layer)
 

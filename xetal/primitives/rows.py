@@ -5,7 +5,7 @@ from numpy import ndarray
 
 from xetal.primitives import core
 from xetal.primitives.arithmetic import add, constant, maximum
-from xetal.primitives.mathematics import exp
+from xetal.primitives.mathematics import exp, log
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
 from xetal.runtime.shortcut import shortcut
 from xetal.runtime.values import Array, as_array
@@ -29,3 +29,9 @@ def below_largest(rows: Array) -> Array:
 def softmax(rows: Array) -> Array:
     weights = exp.monadic(below_largest(rows))
     return weights / row_folds(add, weights)  # which is at least 1
+
+
+@shortcut(EXACT_BELOW)
+def log_softmax(rows: Array) -> Array:
+    shifted = below_largest(rows)
+    return shifted - log(row_folds(add, exp(shifted)))

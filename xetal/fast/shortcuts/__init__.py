@@ -23,6 +23,7 @@ SHORTCUTS: dict[Callable[..., Value], Callable[..., Value]] = {
     plain_folds.scalar_windows: folds.windows,
     plain_numerals.float_texts: numerals.short_decimals,
     plain_order.first_places: order.first_places,
+    plain_rows.log_softmax: rows.log_softmax,
     plain_rows.softmax: rows.softmax,
     rearranging.rotations: rotations.as_windows,
 }

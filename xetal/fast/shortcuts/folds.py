@@ -15,7 +15,7 @@ from xetal.primitives.record import scalar_of
 from xetal.primitives.scalar import Scalar
 from xetal.runtime.values import INT, Array, Value, as_value
 
-_SHORT = 48  # items in a row
+SHORT = 48  # items in a row
 
 
 def fold(x: Array, function: Scalar) -> Value:
@@ -25,7 +25,7 @@ def fold(x: Array, function: Scalar) -> Value:
         return _fold_long_vector(x, function.folding)
     # Along short rows NumPy starts afresh for each. A column at a time is much quicker.
     is_along_rows = abs(x.strides[0]) == x.itemsize
-    is_short = is_along_rows and len(x) <= _SHORT and x.size > 8 * len(x) ** 2
+    is_short = is_along_rows and len(x) <= SHORT and x.size > 8 * len(x) ** 2
     if x.size <= 2 * budget.BLOCK or not is_along_rows:
         return function.folding.fold(x.copy()) if is_short else None
     step = max(2 * budget.BLOCK // (x.size // x.shape[1]), 1)
