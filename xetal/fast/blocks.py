@@ -19,6 +19,7 @@ from xetal.tracing.batch import Batch, DeclinedError
 Cut = tuple[slice, ...]
 
 _MANY = 12  # blocks
+_BUFFER = 2048  # items; with its usual 8192, NumPy copies out a repeated operand even for long rows
 _TAPED_BLOCK = 2**22  # items; a tape keeps every block's arrays, so small ones would gain nothing
 
 
@@ -43,7 +44,9 @@ class Blocks:
         size = min(self._width // max(widest, 1), prod(self._frame))
         while size >= min(2, prod(self._frame)):
             try:
-                self._run_all(size)
+                with np.errstate():  # which also restores the size of NumPy's buffers
+                    np.setbufsize(_BUFFER)
+                    self._run_all(size)
                 return self._gathered()
             except TooWideError as error:
                 if error.batch.budget not in self._budgets:
