@@ -300,3 +300,11 @@ def test_the_log_softmax_of_short_rows(shape, odd):
     quick, plain = (xetal.Session(plain=each) for each in (False, True))
     quick["x"] = plain["x"] = x
     np.testing.assert_allclose(quick.eval(source), plain.eval(source), atol=1e-14, strict=True)
+
+
+@pytest.mark.parametrize("space", [" ", "\n", " \t\r\x0b\x0c", "\xa0", "\x85", "\x1c", "\x00"])
+@pytest.mark.parametrize("odd", ["1e-7", "+5", "nan", "-inf", "0" * 30 + "1", "-", "1_0", "1.2.3"])
+def test_many_numbers_are_read_alike(space, odd):
+    words = [*map(str, np.random.default_rng(1).normal(size=600).round(9)), odd, "-0", ".5", "7."]
+    x = " ".join(words[:9]) + space + " ".join(words[9:])
+    assert outcome("n_umbers x", x=x) == outcome("n_umbers x", plain=True, x=x)

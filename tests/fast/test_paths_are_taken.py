@@ -135,6 +135,7 @@ def test_a_tail_call_holds_no_dead_arrays(function, depth):
 SHORTCUT_USES = {
     "as_windows": "-1 0 1 o_-_12 9 9 r_eshape v",
     "box_table": "b := 'r_ange m_ap 20 r_eshape 1 2 3; b '= t_able b",
+    "decimals_in": "n_umbers f_ormat (v - 740) / 7",
     "erf": "f_loor 1e6 * e_rf (r_ange 9000) / 4000",
     "erfc": "f_loor 1e6 * e_rfc (r_ange 9000) / 4000",
     "first_places": "v i_ndexOf r_ev v",

@@ -14,11 +14,11 @@ from numpy.testing import assert_array_equal
 
 from xetal import Session, XetalError
 from xetal.interactive.abridging import fitted
-from xetal.libraries.tables.decimals import plain_decimals
 from xetal.libraries.tables.dicts import from_dict
 from xetal.libraries.tables.rows import File
-from xetal.libraries.tables.sheet import cells_of
+from xetal.libraries.tables.sheet import cell_extents, cells_of
 from xetal.libraries.tables.splitting import tidy_columns
+from xetal.runtime.decimals import plain_decimals
 from xetal.runtime.host import Host, running
 
 IMPORT = '"d:" u_se< "Data"\n'
@@ -313,7 +313,7 @@ def test_plain_decimals_are_what_float_gives():
         "1" * 19,
         "0." + "0" * 30 + "1",
     ]
-    found = plain_decimals("".join(cell + "\r" for cell in cells + others))
+    found = plain_decimals(*cell_extents("".join(cell + "\r" for cell in cells + others)))
     assert np.isnan(found[len(cells) :]).all()
     read = np.flatnonzero(~np.isnan(found))
     assert found[read].tobytes() == np.array(cells)[read].astype(float).tobytes()

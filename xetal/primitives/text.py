@@ -10,6 +10,7 @@ from xetal.primitives.record import builtin
 from xetal.runtime.errors import XetalError
 from xetal.runtime.leaves import map_leaves
 from xetal.runtime.printing import picture, show, text_of
+from xetal.runtime.shortcut import shortcut
 from xetal.runtime.traced import before_effect, concrete, tracers
 from xetal.runtime.values import CHAR, FLOAT, Array, Box, Value, checked_shape, from_text, to_text
 
@@ -69,7 +70,12 @@ def numbers(characters: Value) -> Array:
 def _converted(text: str) -> Array:
     """A stretch of the text at a time, so as never to hold a string for every word."""
     stretches = re.finditer(r"(?s).{0,65536}\S*", text)
-    return np.concatenate([np.array(stretch[0].split(), FLOAT) for stretch in stretches])
+    return np.concatenate([floats_in(from_text(stretch[0])) for stretch in stretches])
+
+
+@shortcut(4096)
+def floats_in(characters: Array) -> Array:
+    return np.array(to_text(characters).split(), FLOAT)
 
 
 @builtin("p_rint!", "Any a => a -> a", is_pure=False, shaped_like=lambda x: x)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from xetal.fast.shortcuts import folds, numbers, numerals, order, rotations, rows, scans
-from xetal.primitives import arithmetic, core, mapping, mathematics, rearranging
+from xetal.primitives import arithmetic, core, mapping, mathematics, rearranging, text
 from xetal.primitives import folds as plain_folds
 from xetal.primitives import order as plain_order
 from xetal.primitives import rows as plain_rows
@@ -26,4 +26,5 @@ SHORTCUTS: dict[Callable[..., Value], Callable[..., Value]] = {
     plain_rows.log_softmax: rows.log_softmax,
     plain_rows.softmax: rows.softmax,
     rearranging.rotations: rotations.as_windows,
+    text.floats_in: numerals.decimals_in,
 }

@@ -1,14 +1,31 @@
-"""The texts of Floats that have few digits, as prices and rounded results do."""
+"""Shortcuts for reading and writing many Floats."""
 
 import numpy as np
 
-from xetal.runtime.values import Array
+from xetal.runtime.decimals import LONGEST, cells_at, plain_decimals
+from xetal.runtime.values import FLOAT, Array, to_text
 
 _DIGITS = 15  # no two decimals of this length read back as the same Float
 
 
+def decimals_in(characters: Array) -> Array | None:
+    """It declines a text that is not ASCII, or whose numbers are long or have many letters."""
+    text = characters.astype(np.uint8)
+    if characters.max() > 127 or np.count_nonzero(text > ord("9")) > len(text) // 64:
+        return None
+    is_ink = (text != ord(" ")) & (text - np.uint8(9) > 4)  # 9 to 13 are white space too
+    edges = np.flatnonzero(np.diff(is_ink, prepend=False, append=False))
+    ends, lengths = edges[1::2], edges[1::2] - edges[::2]
+    if lengths.sum() > LONGEST * len(lengths):
+        return None
+    floats = plain_decimals(text, ends, lengths)
+    if len(left := np.flatnonzero(np.isnan(floats))):
+        floats[left] = np.array(cells_at(to_text(characters), ends[left], lengths[left]), FLOAT)
+    return floats
+
+
 def short_decimals(floats: Array) -> list[str] | None:
-    """All are written with the same places, and then lose their zeros at either end."""
+    """For Floats of few digits, such as prices. All get the same places, and then lose zeros."""
     sizes = np.abs(floats)
     if not (largest := sizes.max()) < 10 ** (_DIGITS - 1):
         return None

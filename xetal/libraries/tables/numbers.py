@@ -7,10 +7,10 @@ from unicodedata import normalize
 
 import numpy as np
 
-from xetal.libraries.tables.decimals import plain_decimals
 from xetal.libraries.tables.rows import END, quoted, stretch_at
-from xetal.libraries.tables.sheet import cells_at, cells_of
+from xetal.libraries.tables.sheet import cell_extents, cells_of
 from xetal.primitives.text import NUMBER
+from xetal.runtime.decimals import cells_at, plain_decimals
 from xetal.runtime.values import FLOAT, Array
 
 # The marks of a missing number. Any letter case will do, but these spellings are found quickest.
@@ -56,9 +56,11 @@ def leading_numbers(column: str, mark: str, gaps: Mapping[str, str]) -> Array:
     while stretch := stretch_at(column, offset, END):
         offset += len(stretch)
         stretch = stretch.replace(mark, ".")
-        numbers = plain_decimals(stretch)
+        text, ends, lengths = cell_extents(stretch)
+        numbers = plain_decimals(text, ends, lengths)
         left = np.flatnonzero(np.isnan(numbers))
-        cells = cells_of(stretch) if len(left) == len(numbers) else cells_at(stretch, left)
+        are_all_left = len(left) == len(numbers)
+        cells = cells_of(stretch) if are_all_left else cells_at(stretch, ends[left], lengths[left])
         others = _one_by_one(cells, gaps)
         numbers[left[: len(others)]] = others
         if len(others) < len(left):

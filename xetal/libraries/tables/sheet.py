@@ -47,14 +47,6 @@ def cell_extents(column: str) -> tuple[Array, Array, Array]:
     return text, ends, np.diff(ends, prepend=-1) - 1
 
 
-def cells_at(column: str, indices: Array) -> list[str]:
-    if not len(indices):
-        return []
-    _, ends, lengths = cell_extents(column)
-    starts, stops = (ends - lengths)[indices].tolist(), ends[indices].tolist()
-    return [column[start:stop] for start, stop in zip(starts, stops, strict=True)]
-
-
 def cell_at(column: str, index: int) -> str:
     return column.split(END, index + 1)[index]
 

@@ -7,23 +7,21 @@ so their quotient is rounded once, and rightly. A longer one needs a correction.
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from xetal.libraries.tables.sheet import cell_extents
 from xetal.runtime.values import Array
 
-_LONGEST = 23  # characters, so that every power of ten is exact
-_POWERS = np.array([float(10**places) for places in range(_LONGEST)])
+LONGEST = 23  # characters, so that every power of ten is exact
+_POWERS = np.array([float(10**places) for places in range(LONGEST)])
 _ENOUGH = 500  # cells, below which `float` is the quicker
 
 
-def plain_decimals(column: str) -> Array:
-    """A number for each cell, or NaN where it is left to `float`."""
-    text, ends, lengths = cell_extents(column)
+def plain_decimals(text: Array, ends: Array, lengths: Array) -> Array:
+    """A number for each of these cells of a text's bytes, or NaN where it is left to `float`."""
     if len(ends) < _ENOUGH:
         return np.full(len(ends), np.nan)
 
     # The cells stand side by side and end in the last row. Above a short one there are zeros.
-    places = np.arange(min(lengths.max(), _LONGEST), dtype=np.uint8)[::-1, None]
-    is_inside = places < np.minimum(lengths, _LONGEST).astype(np.uint8)
+    places = np.arange(min(lengths.max(), LONGEST), dtype=np.uint8)[::-1, None]
+    is_inside = places < np.minimum(lengths, LONGEST).astype(np.uint8)
     windows = sliding_window_view(np.append(np.zeros_like(places), text), len(places))
     characters = np.ascontiguousarray(windows[ends].T) * is_inside
     digits = characters - np.uint8(ord("0"))
@@ -41,6 +39,10 @@ def plain_decimals(column: str) -> Array:
     count, points = is_digit.sum(axis=0, dtype=np.uint8), is_point.sum(axis=0, dtype=np.uint8)
     is_decimal = (count > 0) & (points <= 1) & (count + points + is_negative == lengths)
     return np.where(is_decimal & fits, np.where(is_negative, -numbers, numbers), np.nan)
+
+
+def cells_at(text: str, ends: Array, lengths: Array) -> list[str]:
+    return [text[end - length : end] for end, length in zip(ends.tolist(), lengths.tolist())]
 
 
 def _quotients(whole: Array, powers: Array) -> Array:
