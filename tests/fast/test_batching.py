@@ -9,6 +9,7 @@ from collections import Counter
 
 import pytest
 from operands import Writer, behaviour
+from running import outcome
 
 from xetal.fast import batching, budget, fusing, plans, threads
 from xetal.libraries import nn
@@ -177,3 +178,22 @@ def test_gradients_through_generated_operands(eager, batches, writers):
             assert [*map(float, slopes)] == pytest.approx([*map(float, wanted)]), program
             moved += any(map(float, wanted))
     assert moved >= 10 and batches.total() >= 10
+
+
+@pytest.mark.parametrize("rare", [1, 150, 300])
+@pytest.mark.parametrize(
+    "use",
+    [
+        "'{ _r = RARE ? 0; 6000 d_iv _r - RARE } e_ach v",
+        "'{ _r != RARE ? 6000 d_iv _r - RARE; _r = 1 } e_ach v",
+        "'{ _r = RARE ? 0; _r = 2 ? 7; 6000 d_iv _r - 2 } e_ach v",
+        "'{ _r = RARE ? 0; 6000 d_iv _r - 7 } e_ach v",
+        "v '{ a b -> a = RARE ? b; b + 6000 d_iv a - RARE } t_able 1 2 3",
+        "1 '{ RARE = f_irst _r ? 0 0; r_ev _r } r_ank v '* t_able 1 2",
+        "u:g_o := { n -> n = RARE ? 0; 2 * n }; '{ 1 + u:g_o _r } e_ach v",
+    ],
+)
+def test_a_guard_that_few_items_pass(use, rare):
+    source = f"v := r_ange 300; {use}".replace("RARE", str(rare))
+    assert outcome(source) == outcome(source, plain=True)
+    assert outcome(source)[0] != "type-mismatch"
