@@ -40,7 +40,8 @@ def batched(name: str, f: Value, arguments: list[Array], frame: Shape, call: Any
     faithful = wants_exact(max(each.size for each in arguments))
     if is_nested:
         return _nested(running[-1], work, arguments, frame, faithful)
-    blocks = Blocks(work, arguments, frame, faithful)
+    on_items = all(each.ndim == len(frame) for each in arguments)
+    blocks = Blocks(work, arguments, frame, faithful, bool(on_items and plan and plan.is_light))
     results = blocks.run()
     if blocks.reason:
         loops.note_unbatched(name, count, blocks.reason)

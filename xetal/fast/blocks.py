@@ -26,8 +26,11 @@ _TAPED_BLOCK = 2**22  # items; a tape keeps every block's arrays, so small ones 
 class Blocks:
     """`call` on each cell of the arguments, whose first axes are the frame's or have one item."""
 
-    def __init__(self, call: Any, arguments: list[Array], frame: Shape, faithful: bool) -> None:
+    def __init__(
+        self, call: Any, arguments: list[Array], frame: Shape, faithful: bool, light: bool = False
+    ) -> None:
         self._call, self._arguments, self._frame, self._faithful = call, arguments, frame, faithful
+        self._is_light = light  # see `Batch`
         self._width = _TAPED_BLOCK if tracers() else budget.BLOCK
         self._budgets: list[Budget] = []
         self._wholes: list[Array] = []  # each result, with room for every item
@@ -78,8 +81,8 @@ class Blocks:
         start = sum(part.start * prod(self._frame[at + 1 :]) for at, part in enumerate(cut))
         items = range(start, start + prod(shape))
         self._budgets.append(allowed := Budget(self._width, bool(tracers())))
-        places = [whole[items.start : items.stop] for whole in self._wholes]
-        with Batch(allowed, [it.reshape(shape + it.shape[1:]) for it in places]) as batch:
+        places = [it[items.start : items.stop].reshape(shape + it.shape[1:]) for it in self._wholes]
+        with Batch(allowed, places, self._is_light) as batch:
             cells = [_part(each, cut) for each in self._arguments]
             result = batch.map(self._call, cells, shape, self._faithful)
         parts = list(result) if type(result) is tuple else [result]

@@ -13,7 +13,6 @@ from typing import Any, Literal
 from numpy import ndarray
 
 from xetal.evaluator.ir import Input, Statement, Variable, all_statements
-from xetal.evaluator.support import NO_GUARD_MATCHED
 from xetal.fast import fusing, inlining, plans
 from xetal.fast.freeing import last_uses
 from xetal.fast.fusing import CHAIN
@@ -42,8 +41,7 @@ def keeps_to_scalars(plan: Plan) -> bool:
         if statement.kind == "call":
             callee = plans.plan_of(statement.subject)
             return callee is plan or keeps_to_scalars(callee)
-        is_control = statement.kind in ("if", "return") or statement.subject is NO_GUARD_MATCHED
-        return is_control or fusing.is_itemwise(statement)
+        return plans.is_scalar_work(statement)
 
     if plan.keeps_to_scalars is None:
         plan.keeps_to_scalars = False  # for now, as another procedure may call it back

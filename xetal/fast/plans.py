@@ -6,9 +6,10 @@ from typing import Any
 
 from xetal.evaluator import walking
 from xetal.evaluator.ir import Procedure, Statement, all_statements
+from xetal.evaluator.support import NO_GUARD_MATCHED
 from xetal.fast.constants import with_constants
 from xetal.fast.freeing import freeing
-from xetal.fast.fusing import fusing
+from xetal.fast.fusing import fusing, is_itemwise
 from xetal.primitives.structure import amend, amend_on
 from xetal.runtime.functions import Function, spreader
 from xetal.runtime.traced import tracers
@@ -81,12 +82,23 @@ class Plan:
         vars(self).clear()
 
     @cached_property
+    def is_light(self) -> bool:
+        """Whether it is only scalar built-ins and guards."""
+        return all(map(is_scalar_work, all_statements(self.unfused.body)))
+
+    @cached_property
     def amends(self) -> bool:
         """Whether it uses `a_mend`, itself or through a call."""
         statements = list(all_statements(self.plain.body))
         self.amends = itself = any(map(is_amend, statements))  # for now, as it may recurse
         callees = [plan_of(each.subject) for each in statements if each.kind == "call"]
         return any([itself, *[callee.amends for callee in callees]])
+
+
+def is_scalar_work(statement: Statement) -> bool:
+    """Whether it is a scalar built-in, or only decides what is given."""
+    is_control = statement.kind in ("if", "return") or statement.subject is NO_GUARD_MATCHED
+    return is_control or is_itemwise(statement)
 
 
 def is_amend(statement: Statement) -> bool:

@@ -7,7 +7,7 @@ adds axes to the frame, and a guard narrows it to the items that take one branch
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,21 @@ class DeclinedError(Exception):
         self.batch, self.reason, self.final = batch, reason, final
 
 
+class _AllBut(NamedTuple):
+    """Every item, except that those which take the other branch are copies of the `model`."""
+
+    others: Array
+    model: int
+
+
+def _picked(rows: Array, picks: Any) -> Array:
+    if type(picks) is _AllBut:
+        rows = rows.copy()
+        rows[picks.others] = rows[picks.model]
+        return rows
+    return rows[picks] if picks.dtype == BOOL else core.gather(rows, picks)
+
+
 class Frame:
     """The items that are running: all of an operator's, or those that took a branch."""
 
@@ -63,8 +78,8 @@ class Frame:
         rows, picks = data.reshape((prod(own), *cell)), self.picks
         if own != self.parent.shape:
             everywhere = np.broadcast_to(np.arange(len(rows)).reshape(own), self.parent.shape)
-            picks = everywhere.ravel()[picks]
-        return rows[picks] if picks.dtype == BOOL else core.gather(rows, picks)
+            picks = _picked(everywhere.ravel(), picks)
+        return _picked(rows, picks)
 
 
 class Batched(StandIn):
@@ -84,13 +99,14 @@ class Batched(StandIn):
 class Batch(Tracer):
     """`budget` is told of all the work before it is done, and may refuse it.
 
-    The results may be written straight into `places`, if those are given.
+    The results may be written straight into `places`, if those are given. A function that
+    `is_light` does less work on an item than it takes to pick the item out and put it back.
     """
 
     is_batching = True
 
-    def __init__(self, budget: Any, places: list[Array]) -> None:
-        self.places = dict(enumerate(places))
+    def __init__(self, budget: Any, places: list[Array], is_light: bool = False) -> None:
+        self.places, self._is_light = dict(enumerate(places)), is_light
         self.frame, self.budget = Frame((), None, True), budget
         self._spent: Array = None  # an array that the next operation may write over
 
@@ -184,17 +200,26 @@ class Batch(Tracer):
         taking = np.count_nonzero(test)
         if taking in (0, outer.size):
             return if_true() if taking else if_false()
-        picks, results = [], []
+        picks, results = self._picks(test, int(taking)), []
         try:
-            for mask, size, run in (test, taking, if_true), (~test, outer.size - taking, if_false):
-                # NumPy picks nearly all of a vector quickest by a mask, and otherwise by indices.
-                by_mask = not self.level and (outer.size - size) * 64 < size
-                picks.append(mask if by_mask else mask.nonzero()[0])
-                self.frame = Frame((int(size),), outer, outer.faithful, picks[-1])
+            for some, size, run in zip(picks, (taking, outer.size - taking), (if_true, if_false)):
+                size = outer.size if type(some) is _AllBut else int(size)
+                self.frame = Frame((size,), outer, outer.faithful, some)
                 results.append(self._taken_out(run()))
         finally:
             self.frame = outer
         return self._merged(results[0], results[1], picks)
+
+    def _picks(self, test: Array, taking: int) -> list[Any]:
+        """The quickest ways to pick the items that take each branch."""
+        if 2 * taking < len(test):
+            return self._picks(~test, len(test) - taking)[::-1]
+        others = (~test).nonzero()[0]
+        if self._is_light and not self.level:
+            return [_AllBut(others, int(test.argmax())), others]
+        # NumPy picks nearly all of a vector quickest by a mask, and otherwise by indices.
+        by_mask = not self.level and len(others) * 64 < taking
+        return [test if by_mask else test.nonzero()[0], others]
 
     def _taken_out(self, result: Value) -> Any:
         """A branch's result as data and its bound, or a tuple of such."""
@@ -217,7 +242,9 @@ class Batch(Tracer):
             merged = core.gather(both, np.concatenate(picks).argsort(kind="stable"))
         else:
             merged = np.empty((size, *cell), np.result_type(first, second))
-            merged[picks[0]], merged[picks[1]] = first, second
+            parts = [(first, picks[0]), (second, picks[1])]
+            for data, some in sorted(parts, key=lambda part: type(part[1]) is not _AllBut):
+                merged[... if type(some) is _AllBut else some] = data
         return Batched(self, merged.reshape(self.frame.shape + cell), max(bound, other_bound))
 
     # The core operations
