@@ -188,12 +188,17 @@ def test_gradients_through_generated_operands(eager, batches, writers):
         "'{ _r != RARE ? 6000 d_iv _r - RARE; _r = 1 } e_ach v",
         "'{ _r = RARE ? 0; _r = 2 ? 7; 6000 d_iv _r - 2 } e_ach v",
         "'{ _r = RARE ? 0; 6000 d_iv _r - 7 } e_ach v",
+        "v - '{ _r > RARE ? _r; 0 } e_ach v",
+        "w := f_loat v; w - '{ _r < RARE ? 0.5; f_loat _r } e_ach w",
+        "'{ _r < RARE ? _r > 9; _r > 200 ? _r; 3 } e_ach v",
         "v '{ a b -> a = RARE ? b; b + 6000 d_iv a - RARE } t_able 1 2 3",
         "1 '{ RARE = f_irst _r ? 0 0; r_ev _r } r_ank v '* t_able 1 2",
         "u:g_o := { n -> n = RARE ? 0; 2 * n }; '{ 1 + u:g_o _r } e_ach v",
     ],
 )
-def test_a_guard_that_few_items_pass(use, rare):
+@pytest.mark.parametrize("block", [100, budget.BLOCK])
+def test_guards_that_split_the_items_unevenly(monkeypatch, use, rare, block):
+    monkeypatch.setattr(budget, "BLOCK", block)
     source = f"v := r_ange 300; {use}".replace("RARE", str(rare))
     assert outcome(source) == outcome(source, plain=True)
     assert outcome(source)[0] != "type-mismatch"

@@ -60,6 +60,20 @@ def _picked(rows: Array, picks: Any) -> Array:
     return rows[picks] if picks.dtype == BOOL else core.gather(rows, picks)
 
 
+def _put_together(first: Array, second: Array, picks: list[Any], shape: Shape) -> Array:
+    """The results of a guard's two branches, each at the places that it picked."""
+    if type(picks[1]) is _AllBut:
+        return _put_together(second, first, picks[::-1], shape)
+    dtype, has_all = np.result_type(first, second), type(picks[0]) is _AllBut
+    if has_all and (first.shape, first.dtype) == (shape, dtype):
+        merged = first  # such a branch works on copies, so nothing else has this
+    else:
+        merged = np.empty(shape, dtype)
+        merged[... if has_all else picks[0]] = first
+    merged[picks[1]] = second
+    return merged
+
+
 class Frame:
     """The items that are running: all of an operator's, or those that took a branch."""
 
@@ -241,10 +255,7 @@ class Batch(Tracer):
             both = core.join([core.spread(data, (len(some), *cell)) for data, some in pairs])
             merged = core.gather(both, np.concatenate(picks).argsort(kind="stable"))
         else:
-            merged = np.empty((size, *cell), np.result_type(first, second))
-            parts = [(first, picks[0]), (second, picks[1])]
-            for data, some in sorted(parts, key=lambda part: type(part[1]) is not _AllBut):
-                merged[... if type(some) is _AllBut else some] = data
+            merged = _put_together(first, second, picks, (size, *cell))
         return Batched(self, merged.reshape(self.frame.shape + cell), max(bound, other_bound))
 
     # The core operations
