@@ -5,13 +5,16 @@ place. From 256 items on, Floats keep their bits only with `--exact`.
 """
 
 import re
+import sys
+import threading
+import time
 from collections import Counter
 
 import pytest
 from operands import Writer, behaviour
 from running import outcome
 
-from xetal.fast import batching, budget, fusing, plans, threads
+from xetal.fast import batching, blocks, budget, fusing, plans, threads
 from xetal.libraries import nn
 from xetal.primitives import loops
 from xetal.primitives.record import BUILTINS
@@ -81,6 +84,27 @@ def test_both_sides_of_a_threshold(count, step, batches, writers):
     for writer in writers(15):
         agreed(writer.program(count + step, depth=1), exact=count > loops.MANY)
     assert batches.total() >= 5 or count + step < loops.MANY
+
+
+@pytest.fixture
+def restless_threads():
+    """The threads give way to each other wherever they use what the blocks share."""
+
+    def give_way(frame, event, argument):
+        if event == "c_return" and frame.f_globals is vars(blocks):
+            time.sleep(1e-6)
+
+    threading.setprofile(give_way)
+    sys.setprofile(give_way)
+    yield
+    sys.setprofile(None)
+    threading.setprofile(None)
+
+
+def test_blocks_may_finish_at_any_moment(restless_threads, monkeypatch):
+    monkeypatch.setattr(budget, "BLOCK", 8)
+    monkeypatch.setattr(budget, "_ALLOWANCE", 1e5)
+    agreed("'+ r_/ '{ _r * _r } e_ach r_ange 9000")
 
 
 def test_many_blocks_on_two_threads(batches, writers, monkeypatch):

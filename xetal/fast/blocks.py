@@ -33,6 +33,7 @@ class Blocks:
         self._is_light = light  # see `Batch`
         self._width = _TAPED_BLOCK if tracers() else budget.BLOCK
         self._budgets: list[Budget] = []
+        self._cells: list[Shape] = []  # of each result, as the first block has them
         self._wholes: list[Array] = []  # each result, with room for every item
         self._parts: dict[range, list[Array]] = {}  # and the results of each finished block
         self.reason = ""  # why it stopped short
@@ -87,8 +88,9 @@ class Blocks:
             result = batch.map(self._call, cells, shape, self._faithful)
         parts = list(result) if type(result) is tuple else [result]
         parts = [part.reshape((len(items), *part.shape[len(shape) :])) for part in parts]
-        first = next(iter(self._parts.values()), parts)
-        if [part.shape[1:] for part in parts] != [part.shape[1:] for part in first]:
+        if not start:
+            self._cells = [part.shape[1:] for part in parts]
+        elif self._cells != [part.shape[1:] for part in parts]:
             raise DeclinedError(batch, "its results differ in shape")
         self._parts[items] = self._stored(parts, items)
 
