@@ -17,14 +17,16 @@ from xetal.fast import fusing, inlining, plans
 from xetal.fast.freeing import last_uses
 from xetal.fast.fusing import CHAIN
 from xetal.fast.plans import Plan
+from xetal.fast.small_arrays import is_product
 from xetal.runtime.errors import PLACE_OF
 from xetal.runtime.functions import Delayed, apply, closure, force
 from xetal.runtime.host import host
 from xetal.runtime.source import Span
+from xetal.runtime.traced import tracers
 from xetal.runtime.values import FLOAT, INT, shape_of, truth
 from xetal.syntax.tree import Node
 
-# What the function may be given: any plain values; no arrays; or the stand-ins of a gradient too.
+# What the function may be given: any plain values; no arrays; or the stand-ins of one gradient too.
 Mode = Literal["values", "scalars", "taped"]
 
 
@@ -70,7 +72,7 @@ class _Writer:
         parameters = self._procedure.parameters
         with self._under(f"def function({self._texts(parameters)}):"):
             if self._is_taped:
-                self._line(f"world = {self._text(host)}()")
+                self._line(f"world, (tape,) = {self._text(host)}(), {self._text(tracers)}()")
             elif not self._on_scalars and parameters and keeps_to_scalars(self._plan):
                 copy = self._text(self._plan.on_scalars)
                 with self._under(f"if {self._none_is_array(parameters)}:"):
@@ -150,7 +152,7 @@ class _Writer:
             self._line(f"del {self._texts(variables)}")
 
     def _statement(self, statement: Statement) -> None:
-        kind, subject, inputs, results, node, _ = statement
+        kind, subject, inputs, _, node, _ = statement
         if kind == "if":
             test, check = self._text(inputs[0]), self._text(truth)
             if type(inputs[0]) is Variable:
@@ -161,23 +163,38 @@ class _Writer:
                 self._block(subject)
         elif kind == "return":
             self._line(f"return {self._text(inputs[0])}")
-        elif self._is_taped:  # which takes no shortcuts, and tells the tape where it is
-            self._line(f"world.place = {self._text(node and node.span)}")
-            self._assignment(statement)
         elif subject is CHAIN:
             self._chain(statement)
-        elif kind == "builtin" and (inline := self._inlined(statement)):
-            self._line(inline.code, node)
-            self._ranks |= {} if inline.rank is None else {results[0]: inline.rank}
+        elif kind in ("builtin", "apply") and self._is_taped:
+            self._on_tape(statement)
         else:
-            self._assignment(statement)
+            self._line(self._code(statement), node)
 
-    def _inlined(self, statement: Statement) -> inlining.Inline | None:
-        return inlining.inlined(statement, self._expression(statement), self._text, self._rank_of)
+    def _on_tape(self, statement: Statement) -> None:
+        from xetal.fast import taping
 
-    def _assignment(self, statement: Statement) -> None:
-        targets = self._texts(statement.results) or "_"
-        self._line(f"{targets} = {self._expression(statement)}", statement.node)
+        node = statement.node
+        self._line(f"world.place = {self._text(node and node.span)}")
+        if not taping.is_recorded(statement):
+            lines: Iterable[str] = [self._code(statement)]
+        elif is_product(statement):
+            lines = taping.product_lines(statement, self._text, self._expression(statement))
+        else:
+            pairs = zip(statement.inputs, "ab")
+            self._renamed = {each: name for each, name in pairs if type(each) is Variable}
+            on_values, self._renamed = self._code(statement), {}
+            lines = taping.scalar_lines(statement, self._text, on_values)
+        self._line("\n".join(lines), node)
+
+    def _code(self, statement: Statement) -> str:
+        """The Python for a statement, written out in place if it can be."""
+        call = self._expression(statement)
+        if statement.kind == "builtin" and (
+            inline := inlining.inlined(statement, call, self._text, self._rank_of)
+        ):
+            self._ranks |= {} if inline.rank is None else {statement.results[0]: inline.rank}
+            return inline.code
+        return f"{self._texts(statement.results) or '_'} = {call}"
 
     def _expression(self, statement: Statement) -> str:
         kind, subject, inputs, *_ = statement
@@ -253,6 +270,6 @@ class _Writer:
                 self._ranks |= dict.fromkeys(unknown, 0)
                 write_steps()
         with self._under(f"{'if' if arrays else 'elif'} {' or '.join(tests)}:"):
-            self._assignment(statement)
+            self._line(self._code(statement), statement.node)
         with self._under("else:"):
             write_steps()

@@ -7,9 +7,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from xetal.evaluator.ir import Input, Statement, Variable
-from xetal.fast import overwriting
-from xetal.primitives import arithmetic, core, logic, rearranging, structure
-from xetal.primitives.products import inner
+from xetal.fast import overwriting, small_arrays
+from xetal.primitives import arithmetic, logic, structure
 from xetal.primitives.record import is_builtin, scalar_of
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
 from xetal.runtime.host import host
@@ -49,14 +48,7 @@ _SHAPES_AGREE = "if type({a}) is ndarray is type({b}) and {a}.shape != {b}.shape
 # NumPy would spend a third of the time on making an array of the number.
 _NUMBER_AND_ARRAY = "{r} = {array_a} SIGN {b} if type({b}) is ndarray else {a} SIGN {b}"
 _ARRAY_AND_NUMBER = "{r} = {a} SIGN {array_b} if type({a}) is ndarray else {a} SIGN {b}"
-_TRANSPOSE = "{r} = {a}.T if type({a}) is ndarray else {call}"
 _MATH = "{r} = {bulk}({a}) if type({a}) is ndarray and {a}.size >= {inexact} else {call}"
-# On small matrices the tests of `i_nner` would cost as much as the product.
-_MATRIX_PRODUCT = (
-    "{r} = ({a}.dot({b}) if {a}.size >= {inexact} else {product}({a}, {b}, {b}.size < {inexact}))"
-    " if type({a}) is ndarray is type({b}) and {a}.ndim == 2 == {b}.ndim"
-    " and {a}.shape[1] == len({b}) and 0 < {a}.size <= 16384 >= {b}.size > 0 else {call}"
-)
 _SELECT = "{r} = {b}.item({a} - 1) if {tests} and 0 < {a} <= len({b}) else {call}"
 _OVERWRITE = (
     "at, new = {b}\n"
@@ -80,7 +72,7 @@ def inlined(
 ) -> Inline | None:
     """`text` gives the Python for an input, and `rank_of` its rank if that is known."""
     function, inputs = statement.subject, statement.inputs
-    fields = dict(zip("ab", map(text, inputs[-2:] if function.call is inner else inputs)))
+    fields = dict(zip("ab", map(text, inputs)))
     ranks, scalar = [rank_of(each) for each in inputs], scalar_of(function)
     dtype, rank = statement.results[0].dtype if len(statement.results) == 1 else None, None
     if scalar:
@@ -90,12 +82,10 @@ def inlined(
         for name, each in zip("ab", inputs):
             if f"{{array_{name}}}" in template:
                 fields[f"array_{name}"] = text(as_array(each))
-    elif is_builtin(function, rearranging.flip):
-        template = _TRANSPOSE
+    elif cases := [*small_arrays.cases(statement, text)]:
+        template = "{r} = " + "".join(f"{how} if {test} else " for how, test in cases) + "{call}"
     elif dtype is not INT and dtype is not FLOAT:
         return None
-    elif _is_matrix_product(statement):
-        template, fields["product"] = _MATRIX_PRODUCT, text(core.product)
     elif function.call is structure.select:
         template, rank = _SELECT, 0 if ranks == [0, 1] else None
         is_scalar = "True" if ranks[0] == 0 else f"type({fields['a']}) is int"
@@ -163,10 +153,3 @@ def _overflows(function: Scalar, inputs: Sequence[Input]) -> str:
     if function is arithmetic.subtract and is_positive[1]:
         return _TOO_LOW
     return f"{_TOO_HIGH} or {_TOO_LOW}"
-
-
-def _is_matrix_product(statement: Statement) -> bool:
-    if statement.subject.call is not inner or statement.results[0].dtype is not FLOAT:
-        return False
-    operands = [scalar_of(each) for each in statement.inputs[:2]]
-    return operands == [arithmetic.multiply, arithmetic.add] and not host().exact

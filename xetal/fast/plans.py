@@ -133,7 +133,7 @@ def run(procedure: Procedure, arguments: list[Value]) -> Value:
             tracer.leave_call()
         return result
     plan.calls += 1
-    if plan.calls < HOT or len(arguments) > MAX_ARGUMENTS:
+    if plan.calls < HOT or len(arguments) > MAX_ARGUMENTS or len(running) > 1:
         return walking.run(plan.unfused if running else plan.optimised, arguments)
     function = plan.taped if running else plan.compiled
     if len(arguments) == 1:  # the commonest cases, without another frame on the stack

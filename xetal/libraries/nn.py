@@ -22,7 +22,7 @@ from xetal.primitives.logic import equal, unequal
 from xetal.primitives.mathematics import exp, log, logistic
 from xetal.primitives.products import inner
 from xetal.primitives.record import BUILTINS, Table
-from xetal.primitives.scalar import itemwise
+from xetal.primitives.scalar import is_float, itemwise
 from xetal.primitives.structure import numbers_from_one, tally
 from xetal.runtime.errors import XetalError
 from xetal.runtime.traced import tracer_of, underlying
@@ -49,7 +49,7 @@ _ONES = np.ones((1, 4096))
 
 
 def _floats(x: Value) -> Value:
-    return as_value(as_array(x).astype(FLOAT, copy=False))
+    return x if is_float(x) else as_value(as_array(x).astype(FLOAT, copy=False))
 
 
 def _rows(name: str, x: Value) -> Array:

@@ -187,7 +187,7 @@ def numpy_product(x: Array, y: Array) -> Array:
 def _product_by_pairs(x: Array, y: Array) -> Array:
     """As the language defines it: all the products, and their sums from the right."""
     if x.dtype == FLOAT and x.ndim == 2 == y.ndim and x.size * y.shape[1] <= _PAIRS_AT_ONCE:
-        return float_sum(x.T[:, :, None] * y[:, None, :])
+        return float_sum(np.multiply(x.T[:, :, None], y[:, None], order="C"))
     rank = max(x.ndim, y.ndim)
     lefts = move_axis(with_rank(x, rank), rank - 1, 0)[..., None]
     rights = move_axis(with_rank(y, rank), rank - 2, 0)[..., None, :]
@@ -216,7 +216,9 @@ def with_rank(x: Array, rank: int) -> Array:
 
 
 def move_axis(x: Array, source: int, destination: int) -> Array:
-    return x if source == destination else x.transpose(_order_moving(x.ndim, source, destination))
+    if source == destination:
+        return x
+    return x.T if x.ndim == 2 else x.transpose(_order_moving(x.ndim, source, destination))
 
 
 @cache

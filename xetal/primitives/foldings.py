@@ -10,7 +10,7 @@ import numpy as np
 from xetal.primitives.scalar import EXACT_BELOW, magnitude
 from xetal.runtime.values import BOOL, FLOAT, INT, MAX_INT, Array, Value
 
-_FEW = 1024  # items, for which one slow call of NumPy beats several quick ones
+FEW = 1024  # items, for which one slow call of NumPy beats several quick ones
 
 
 class Folding:
@@ -81,7 +81,7 @@ class Extremes(Folding):
 
 def float_sum(x: Array) -> Any:
     """The sum as a right fold, to the bit. NumPy reorders additions, but never subtractions."""
-    if x.size < _FEW:
+    if x.size < FEW:
         return np.add.accumulate(x[::-1])[-1]
     total = 0.0 - np.subtract.reduce(x[::-1], initial=0.0)
     if np.count_nonzero(total) < total.size and np.signbit(x[-1][total == 0]).any():

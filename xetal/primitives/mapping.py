@@ -104,13 +104,16 @@ def table(f: Value, x: Value, y: Value) -> Value:
     1 2 3
     2 4 6
     """
-    shape = checked_shape(shape_of(x) + shape_of(y))
+    rows, columns = shape_of(x), shape_of(y)
+    shape = checked_shape(rows + columns)
     if 0 in shape:
         return empty_like(x, shape)
-    down = as_array(x).reshape(shape_of(x) + (1,) * len(shape_of(y)))
+    if is_builtin(f, right):
+        return as_value(core.spread(as_array(y), shape))
+    down = as_array(x).reshape(rows + (1,) * len(columns))
+    if is_builtin(f, left):
+        return as_value(core.spread(as_array(down), shape))
     across = core.with_rank(as_array(y), len(shape))
-    if is_builtin(f, left) or is_builtin(f, right):
-        return as_value(core.spread(as_array(down if is_builtin(f, left) else across), shape))
     if function := equal if is_builtin(f, match) and _are_boxes(down) else scalar_of(f):
         return scalar_table(down, across, function)
     if type(f) is Function and f.needs > 1:

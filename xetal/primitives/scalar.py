@@ -49,14 +49,17 @@ class Scalar:
     folding: Any = None  # how NumPy folds with it: see `foldings.py`
 
     def monadic(self, x: Value) -> Value:
+        if type(x) is ndarray and x.size:  # the commonest case
+            return self.on_arrays((x,), x.size < EXACT_BELOW or host().exact)
         size = prod(shape_of(x))
         if not size:
             return self._on_nothing(x.shape, x)
         return itemwise(self, (x,), size < EXACT_BELOW or host().exact)
 
     def dyadic(self, x: Value, y: Value) -> Value:
-        if type(x) is ndarray and type(y) in _KINDS and x.size:  # the commonest case
-            return self.on_arrays((x, y), not self.exact or wants_exact(x.size))
+        if type(x) is ndarray and x.size:  # the commonest cases
+            if type(y) in _KINDS or (type(y) is ndarray and x.shape == y.shape):
+                return self.on_arrays((x, y), not self.exact or wants_exact(x.size))
         shape, other = shape_of(x), shape_of(y)
         if shape != other:
             shape = paired_shape(self.name, x, y) if shape and other else shape or other

@@ -47,7 +47,7 @@ def _sweep(
             if type(part) is Cells:
                 scattered.setdefault(earlier, (shape, []))[1].append(part)
                 continue
-            if not shape or part.shape != shape:
+            if type(part) is not float and (not shape or part.shape != shape):
                 part = _summed_to(shape, as_value(part))
             slopes[earlier] = slopes[earlier] + part if earlier in slopes else part
     # Adding 0.0 leaves no -0.0.

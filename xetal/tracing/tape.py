@@ -147,13 +147,13 @@ class Tape(Tracer):
         if not links:
             assert function is constant or not is_float(y), "every Float needs a rule"
             return y
-        return Taped(self, y, (links, (y, *values), _slope_with_care, self._host.place))
+        return Taped(self, y, (links, (y, *values), slope_with_care, self._host.place))
 
     def product(self, x: Array, y: Array, exact: bool) -> Value:
-        (left, right), links = self._links((x, y), _BY_FACTORS)
+        (left, right), links = self._links((x, y), BY_FACTORS)
         value = core.product(left, right, exact)
         saved = value, left, right, exact
-        return Taped(self, value, (links, saved, _product_with_care, self._host.place))
+        return Taped(self, value, (links, saved, product_with_care, self._host.place))
 
     def reshape(self, x: Taped, shape: Shape) -> Value:
         old = x.shape
@@ -241,7 +241,7 @@ def is_finite(value: Value) -> bool:
     return math.isfinite(total) or bool(np.isfinite(items).all())
 
 
-def _slope_with_care(pull: Pull, g: Value, *saved: Value) -> Value:
+def slope_with_care(pull: Pull, g: Value, *saved: Value) -> Value:
     return when(equal, g, 0.0, 0.0, pull(g, *saved))
 
 
@@ -253,12 +253,10 @@ def _by_right(g: Array, _: Array, x: Array, y: Array, exact: bool) -> Array:
     return core.product(x.swapaxes(-1, -2), g, exact)
 
 
-_BY_FACTORS = _by_left, _by_right
+BY_FACTORS = _by_left, _by_right
 
 
-def _product_with_care(
-    pull: Pull, g: Array, value: Array, x: Array, y: Array, exact: bool
-) -> Array:
+def product_with_care(pull: Pull, g: Array, value: Array, x: Array, y: Array, exact: bool) -> Array:
     """The pull on the finite items of the factors, and NaN wherever it needed one of the others."""
     finite = [when(less, absolute(each), math.inf, each) for each in (x, y)]
     flawed = [when(less, absolute(each), math.inf, 0.0, 1.0) for each in (x, y)]
