@@ -28,9 +28,7 @@ def fold(x: Array, function: Scalar) -> Value:
     is_short = is_along_rows and len(x) <= SHORT and x.size > 8 * len(x) ** 2
     if x.size <= 2 * budget.BLOCK or not is_along_rows:
         return function.folding.fold(x.copy()) if is_short else None
-    step = max(2 * budget.BLOCK // (x.size // x.shape[1]), 1)
-    blocks = [x[:, at : at + step] for at in range(0, x.shape[1], step)]
-    parts = _each(lambda block: function.folding.fold(block.copy() if is_short else block), blocks)
+    parts = each_block(lambda it: function.folding.fold(it.copy() if is_short else it), x, 1)
     return parts and np.concatenate(parts)
 
 
@@ -46,13 +44,15 @@ def _fold_long_vector(x: Array, folding: Folding) -> Value:
             else None
         )
 
-    step = 2 * budget.BLOCK
-    parts = _each(folded, [x[at : at + step] for at in range(0, len(x), step)])
+    parts = each_block(folded, x, 0)
     return parts and folding.ufunc.reduce(np.array(parts), dtype=folding.dtype)
 
 
-def _each(work: Callable[[Array], Value], blocks: list[Array]) -> list[Value] | None:
-    """The results of the blocks, from two threads, unless one of them is None."""
+def each_block(work: Callable[[Array], Value], x: Array, axis: int) -> list[Value] | None:
+    """The results of x's blocks along an axis, from two threads, unless one of them is None."""
+    length, before = x.shape[axis], (slice(None),) * axis
+    step = max(2 * budget.BLOCK // (x.size // length), 1)
+    blocks = [x[(*before, slice(at, at + step))] for at in range(0, length, step)]
     results: list[Value] = [None] * len(blocks)
 
     def do(index: int) -> None:

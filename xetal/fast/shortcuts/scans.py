@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from xetal.fast import budget
+from xetal.fast.shortcuts.folds import each_block
 from xetal.primitives.arithmetic import add, divide, multiply, subtract
 from xetal.primitives.foldings import are_bits, sums_may_overflow
 from xetal.primitives.logic import at_least, at_most, greater, less
@@ -19,11 +21,16 @@ def scan(x: Array, function: Scalar, exact: bool) -> Value:
         return None if exact else _running_floats(function, x)
     if function in (less, greater, at_most, at_least):
         return _running_comparison(function, x) if are_bits(x) else None
-    if function is subtract or (
-        function in (add, multiply) and not function.folding.regroups(x, len(x))
-    ):
-        return _running_ints(function, x.astype(INT))
-    return None
+    if function in (add, multiply) and _regroups(function, x):
+        return function.folding.ufunc.accumulate(x, dtype=INT)
+    return _running_ints(function, x.astype(INT)) if function in (add, subtract, multiply) else None
+
+
+def _regroups(function: Scalar, x: Array) -> bool:
+    """A block's largest and smallest items are both found while it is in the cache."""
+    if x.size <= 2 * budget.BLOCK:
+        return bool(function.folding.regroups(x, len(x)))
+    return bool(each_block(lambda block: function.folding.regroups(block, len(x)) or None, x, 0))
 
 
 def _running_floats(function: Scalar, x: Array) -> Value:
