@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+import time
 from itertools import count
 
 import pytest
@@ -57,10 +58,11 @@ class Document:
         return await self.diagnostics()
 
     async def diagnostics(self):
-        while True:
-            sent = await self.client.wait_for_notification(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-            if sent.uri == self.id.uri:
-                return list(sent.diagnostics)
+        # The client's wait_for_notification misses the second of two that arrive together.
+        async with asyncio.timeout(60):
+            while self.id.uri not in self.client.diagnostics:
+                await asyncio.sleep(0.01)
+        return list(self.client.diagnostics.pop(self.id.uri))
 
     def span(self, line, word):
         encoding, size = self.client.units
@@ -93,6 +95,15 @@ async def test_diagnostics_follow_the_text(client, document):
     assert [each.code for each in await document.change("{ x -> (")] == ["unclosed"]
     client.text_document_did_close(lsp.DidCloseTextDocumentParams(document.id))
     assert await document.diagnostics() == []
+
+
+async def test_each_document_gets_its_own_diagnostics(client, document, tmp_path):
+    other = Document(client, tmp_path / "other.xtl")
+    item = lsp.TextDocumentItem(other.id.uri, "xetal", 0, "1")
+    client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
+    asyncio.get_running_loop().call_later(0.005, time.sleep, 0.5)  # so that both arrive together
+    assert [each.code for each in await document.open("nope")] == ["undefined-name"]
+    assert await other.diagnostics() == []
 
 
 async def test_hover_and_hints(client, document):
@@ -128,10 +139,7 @@ async def test_a_library_is_followed_and_read_again_when_saved(client, document,
     library.write_text("l:g_ := { _r }")
     saved = lsp.TextDocumentIdentifier(library.as_uri())
     client.text_document_did_save(lsp.DidSaveTextDocumentParams(saved))
-    async with asyncio.timeout(60):
-        while not client.diagnostics[document.id.uri]:
-            await asyncio.sleep(0.01)
-    assert [each.code for each in client.diagnostics[document.id.uri]] == ["not-exported"]
+    assert [each.code for each in await document.diagnostics()] == ["not-exported"]
     client.text_document_did_close(lsp.DidCloseTextDocumentParams(document.id))
 
 
