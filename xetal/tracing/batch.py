@@ -7,7 +7,7 @@ adds axes to the frame, and a guard narrows it to the items that take one branch
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +29,7 @@ from xetal.runtime.values import (
     as_value,
     shape_of,
 )
+from xetal.tracing.frames import AllBut, Frame, put_together
 from xetal.tracing.tracer import StandIn, Tracer
 
 _MAX_FRAME_RANK = 8
@@ -43,57 +44,6 @@ class DeclinedError(Exception):
 
     def __init__(self, batch: Any, reason: str, final: bool = False) -> None:
         self.batch, self.reason, self.final = batch, reason, final
-
-
-class _AllBut(NamedTuple):
-    """Every item, except that those which take the other branch are copies of the `model`."""
-
-    others: Array
-    model: int
-
-
-def _picked(rows: Array, picks: Any) -> Array:
-    if type(picks) is _AllBut:
-        rows = rows.copy()
-        rows[picks.others] = rows[picks.model]
-        return rows
-    return rows[picks] if picks.dtype == BOOL else core.gather(rows, picks)
-
-
-def _put_together(first: Array, second: Array, picks: list[Any], shape: Shape) -> Array:
-    """The results of a guard's two branches, each at the places that it picked."""
-    if type(picks[1]) is _AllBut:
-        return _put_together(second, first, picks[::-1], shape)
-    dtype, has_all = np.result_type(first, second), type(picks[0]) is _AllBut
-    if has_all and (first.shape, first.dtype) == (shape, dtype):
-        merged = first  # such a branch works on copies, so nothing else has this
-    else:
-        merged = np.empty(shape, dtype)
-        merged[... if has_all else picks[0]] = first
-    merged[picks[1]] = second
-    return merged
-
-
-class Frame:
-    """The items that are running: all of an operator's, or those that took a branch."""
-
-    def __init__(self, shape: Shape, parent: Any, faithful: bool, picks: Array = None) -> None:
-        self.shape, self.size, self.parent = shape, prod(shape), parent
-        self.faithful = faithful  # Floats must have the bits that the loop would give them
-        self.picks = picks  # in a branch, which of the parent's items it has
-        self.inherited: dict[Batched, Array] = {}
-
-    def inherit(self, data: Array) -> Array:
-        """The data of a value from the parent frame, for this one."""
-        rank = len(self.parent.shape)
-        own, cell = data.shape[:rank], data.shape[rank:]
-        if self.picks is None:
-            return data.reshape(own + (1,) * (len(self.shape) - rank) + cell)
-        rows, picks = data.reshape((prod(own), *cell)), self.picks
-        if own != self.parent.shape:
-            everywhere = np.broadcast_to(np.arange(len(rows)).reshape(own), self.parent.shape)
-            picks = _picked(everywhere.ravel(), picks)
-        return _picked(rows, picks)
 
 
 class Batched(StandIn):
@@ -217,7 +167,7 @@ class Batch(Tracer):
         picks, results = self._picks(test, int(taking)), []
         try:
             for some, size, run in zip(picks, (taking, outer.size - taking), (if_true, if_false)):
-                size = outer.size if type(some) is _AllBut else int(size)
+                size = outer.size if type(some) is AllBut else int(size)
                 self.frame = Frame((size,), outer, outer.faithful, some)
                 results.append(self._taken_out(run()))
         finally:
@@ -230,7 +180,7 @@ class Batch(Tracer):
             return self._picks(~test, len(test) - taking)[::-1]
         others = (~test).nonzero()[0]
         if self._is_light and not self.level:
-            return [_AllBut(others, int(test.argmax())), others]
+            return [AllBut(others, int(test.argmax())), others]
         # NumPy picks nearly all of a vector quickest by a mask, and otherwise by indices.
         by_mask = not self.level and len(others) * 64 < taking
         return [test if by_mask else test.nonzero()[0], others]
@@ -255,7 +205,7 @@ class Batch(Tracer):
             both = core.join([core.spread(data, (len(some), *cell)) for data, some in pairs])
             merged = core.gather(both, np.concatenate(picks).argsort(kind="stable"))
         else:
-            merged = _put_together(first, second, picks, (size, *cell))
+            merged = put_together(first, second, picks, (size, *cell))
         return Batched(self, merged.reshape(self.frame.shape + cell), max(bound, other_bound))
 
     # The core operations
