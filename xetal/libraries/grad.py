@@ -52,8 +52,7 @@ def _taped(f: Value, point: Value) -> tuple[Tape, list[Taped], Value]:
     """The record of one call of f, the stand-ins that it was given, and its result."""
     with Tape() as tape:
         inputs = [tape.watch(part) for part in _parts(point)]
-        result = apply(f, _like(point, iter(inputs)))
-        return tape, inputs, result if type(result) is Taped else _numbers(result)
+        return tape, inputs, _numbers(apply(f, _like(point, iter(inputs))))
 
 
 def _numbers(result: Value) -> Value:

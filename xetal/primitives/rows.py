@@ -5,16 +5,13 @@ from numpy import ndarray
 
 from xetal.primitives import core
 from xetal.primitives.arithmetic import add, constant, maximum
-from xetal.primitives.foldings import FEW, float_sum
 from xetal.primitives.mathematics import exp, log
 from xetal.primitives.scalar import EXACT_BELOW, Scalar
 from xetal.runtime.shortcut import shortcut
-from xetal.runtime.values import FLOAT, Array, as_array
+from xetal.runtime.values import Array, as_array
 
 
 def row_folds(function: Scalar, rows: Array) -> Array:
-    if function is add and type(rows) is ndarray and rows.dtype is FLOAT and 0 < rows.size < FEW:
-        return float_sum(rows.T).T[..., None]  # the commonest case, without the calls between
     if not rows.size:
         return rows[(slice(None),) * (rows.ndim - 1) + (slice(1),)]
     folds = core.fold(function, core.move_axis(rows, rows.ndim - 1, 0))

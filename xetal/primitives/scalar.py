@@ -50,11 +50,11 @@ class Scalar:
 
     def monadic(self, x: Value) -> Value:
         if type(x) is ndarray and x.size:  # the commonest case
-            return self.on_arrays((x,), x.size < EXACT_BELOW or host().exact)
+            return self.on_arrays((x,), wants_exact(x.size))
         size = prod(shape_of(x))
         if not size:
             return self._on_nothing(x.shape, x)
-        return itemwise(self, (x,), size < EXACT_BELOW or host().exact)
+        return itemwise(self, (x,), wants_exact(size))
 
     def dyadic(self, x: Value, y: Value) -> Value:
         if type(x) is ndarray and x.size:  # the commonest cases

@@ -113,8 +113,6 @@ def reshape(extents: Value, x: Value) -> Value:
     if wanted and min(wanted) < 0:
         raise XetalError("domain", f"`r_eshape` cannot make {describe_shape(wanted)}")
     shape = checked_shape(wanted)
-    if shape[-items.ndim :] == items.shape and 0 not in shape:  # whole copies of x
-        return core.spread(items, shape)
     size, given = prod(shape), items.size
     if size and not given:
         raise XetalError("empty", f"`r_eshape` has no items to fill {describe_shape(shape)} with")
