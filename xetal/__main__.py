@@ -1,50 +1,39 @@
 """The entry point of the `xetal` command and of `python -m xetal`."""
 
-import atexit
 import gc
 import os
 import sys
-from contextlib import suppress
 
-from xetal.runtime.deferring import deferring
+_BLAS_THREADS = (
+    "OPENBLAS_NUM_THREADS",
+    "OPENBLAS_DEFAULT_NUM_THREADS",
+    "GOTO_NUM_THREADS",
+    "OMP_NUM_THREADS",
+)
 
 
 def main() -> int:
-    status: list[int] = []
-    atexit.register(_leave_at_once, status)  # the first to be registered is the last to run
-    status.append(_run())
-    return status[0]
-
-
-def _leave_at_once(status: list[int]) -> None:
-    """Taking every module apart would add a twentieth to a short run."""
-    if status:
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            with suppress(OSError, ValueError):  # the command has reported that
-                stream.flush()
-        os._exit(status[0])
-
-
-def _run() -> int:
-    # Importing makes many objects and no garbage, so collecting would only slow the start.
-    gc.disable()
     try:
-        # From deep among our own imports, these would keep crossing the end of a block of Python's
-        # stack, which is mapped and unmapped each time.
-        with deferring("getpass", "pkgutil", "random", "tempfile", "urllib.parse"):
-            import pathlib  # noqa: F401
-
-            import lark  # noqa: F401
-        import numpy  # noqa: F401
-
-        from xetal import cli
+        gc.disable()  # importing makes many objects and no garbage
+        _load_numpy()
+        from xetal.frontends import cli
 
         gc.freeze()
-        gc.set_threshold(10_000)  # and neither does checking
+        gc.set_threshold(10_000)  # parsing and checking make little garbage either
         gc.enable()
         return cli.main()
     except KeyboardInterrupt:
         return 130
+
+
+def _load_numpy() -> None:
+    """Start OpenBLAS on one thread, unless the user has chosen a number. `cores.py` says why."""
+    if "numpy" not in sys.modules and not any(map(os.environ.get, _BLAS_THREADS)):
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        from xetal import cores
+
+        del os.environ["OPENBLAS_NUM_THREADS"]  # it has been read, and is not for child processes
+        cores.take_charge()
 
 
 if __name__ == "__main__":

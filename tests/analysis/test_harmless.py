@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from xetal.analysis import bounds
+from xetal.analysis.lint import bounds
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def lint(xetal, monkeypatch):
     monkeypatch.setattr(bounds, "MAX_SECONDS", 60)
 
     def run(code, **files):
-        library = f'"d:" u_se< "Data"\nm:g_o< := {{ @ @ -> _ := {code}; "1" }}'
+        library = f'"d:" u_se< "Data"\n"hub:" u_se< "Hub"\nm:g_o< := {{ @ @ -> _ := {code}; "1" }}'
         files |= {"Kit.xtlm": library, "main.xtl": '"k:" u_se< "Kit"\n@ k:g_o< @\n1 + "a"'}
         status, out, err = xetal("lint", "main.xtl", files=files, stdin="typed\n")
         assert (status, out, sys.stdin.read()) == (1, "", "typed\n")
@@ -32,6 +32,7 @@ def lint(xetal, monkeypatch):
         '"x" []N_PUT "new/note.txt"',
         '1 2 d:w_riteCsv "note.csv"',
         '1 2 d:w_riteNpy "note.npy"',
+        '"some/model" hub:f_ile "config.json"',
         "[]S_HOW []G_RID 1 0 1",
         "[]R_EAD @",
         "[]K_EY @",
@@ -49,6 +50,41 @@ def test_an_effect_is_refused(lint, code):
 
 def test_a_plain_file_may_be_read(lint):
     assert lint('[]N_GET "note"', note="text").startswith("error[type-mismatch]")
+
+
+@pytest.fixture
+def secret(tmp_path_factory):
+    """A folder outside the working one."""
+    folder = tmp_path_factory.mktemp("elsewhere")
+    for name in ("a.txt", "Far.xtl"):
+        (folder / name).write_text("l:secret := 1")
+    return folder
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        '[]P_ANIC []N_GET "{}/a.txt"',
+        '[]P_ANIC []N_GET "{}/Far.xtl"',
+        'd:r_eadTable "{}/a.txt"',
+        'd:r_eadNpy "{}/a.txt"',
+        '"{}/a.txt" []L_IST "key"',
+        '[]P_ANIC []I_NCLUDE "{}/a.txt"',
+    ],
+)
+def test_a_file_elsewhere_may_not_be_read(lint, secret, code):
+    path = os.path.relpath(secret).replace(os.sep, "/")
+    assert lint(code.format(path)).startswith("error[macro-effect]")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_nor_through_a_link_or_an_import_but_a_library_may(xetal, secret, monkeypatch):
+    os.symlink(secret / "a.txt", "Link.xtl")
+    for source in ('@ i_nclude< "Link.xtl"', '"k:" u_se< "Link"', f'"k:" u_se< "{secret}/a.txt"'):
+        assert "error[macro-effect]" in xetal("lint", "-e", source).err
+    assert xetal("lint", "-e", f'"k:" u_se< "{secret}/Far.xtl"; k:secret') == (0, "", "")
+    monkeypatch.setenv("XETAL_PATH", str(secret))
+    assert xetal("lint", "-e", '@ i_nclude< "Link.xtl"') == (0, "", "")
 
 
 def test_the_program_itself_is_not_run(xetal):
@@ -122,3 +158,12 @@ def test_a_debugger_s_trace_hook_is_put_back(lint, monkeypatch):
         assert sys.gettrace() is debugger
     finally:
         sys.settrace(before)
+
+
+def test_nothing_is_downloaded(xetal, monkeypatch):
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)  # so that even a slip gets nowhere
+    hub, call = '"hub:" u_se< "Hub"\n', '"owner/name" hub:f_ile "config.json"'
+    assert xetal("lint", "-e", f'{hub}"size" hub:s_etting {call}') == (0, "", "")
+    files = {"Get.xtlm": f"{hub}m:g_et< := {{ _u _u -> {call} }}"}
+    outcome = xetal("lint", "-e", '"k:" u_se< "Get"\n"a" k:g_et< "b"', files=files)
+    assert outcome.err.startswith("error[macro-effect]")

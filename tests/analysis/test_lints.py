@@ -5,10 +5,8 @@ from pathlib import Path
 import pytest
 
 from xetal import libraries
-from xetal.analysis import analyse, document
-from xetal.analysis.rewriting import applied
-from xetal.analysis.shapes import Shapes
-from xetal.runtime.errors import XetalError
+from xetal.analysis import analyse
+from xetal.language.text.edits import applied
 
 ROOT = Path(__file__).parents[2]
 
@@ -79,14 +77,7 @@ def test_a_fix(text, fixed):
     assert found(fixed) == []
 
 
-def test_a_certain_failure_is_a_shape_mismatch_with_its_calling_line(monkeypatch):
-    def infer_shapes(units):
-        function, call = units[-1].statements
-        failure = XetalError("index", "no such position", function.value.body[0].span)
-        failure._callers.append(call.span)
-        return Shapes({}, [failure])
-
-    monkeypatch.setattr(document, "infer_shapes", infer_shapes)
+def test_a_certain_failure_is_a_shape_mismatch_with_its_calling_line():
     text = "u:f_ := { 9 s_elect _r }\nu:f_ 1 2"
     [finding] = analyse(text).findings
     assert (finding.code, finding.is_error, finding.span.text) == (
@@ -94,7 +85,7 @@ def test_a_certain_failure_is_a_shape_mismatch_with_its_calling_line(monkeypatch
         False,
         "9 s_elect _r",
     )
-    assert finding.message == "no such position (called from line 2)"
+    assert finding.message == "`s_elect` found no position 9 in 2 cells (called from line 2)"
     assert found("# lint: allow correctness\n" + text) == []
     assert found(text + " # lint: allow shape-mismatch") == []
 

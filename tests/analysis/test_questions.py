@@ -2,10 +2,11 @@
 
 import pytest
 
-from xetal.analysis import analyse, document, navigation, rewriting
-from xetal.analysis.completing import complete
-from xetal.analysis.shapes import Shapes
-from xetal.runtime.errors import XetalError
+from xetal.analysis import analyse
+from xetal.analysis.editing import navigation, rewriting
+from xetal.analysis.editing.completing import complete
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.text.edits import applied
 
 
 def at(text, path=None):
@@ -89,7 +90,7 @@ def test_completion(text, first):
         ("‸k:f_ 1", "Kit.xtl", "ˡf̲ ←"),
         ("@ ‸k:o_ne< @", "Kit.xtlm", "m:o_ne< :="),
         ('"s:" u_se< "‸Stats"', "Stats.xtl", ""),
-        ('"d:" u_se< "Data"; ‸d:r_eadCsv "a"', "data.py", "@"),
+        ('"d:" u_se< "Data"; ‸d:r_eadCsv "a"', "table_files.py", "@"),
     ],
 )
 def test_definition(tmp_path, use, file, start):
@@ -137,9 +138,7 @@ def test_the_outline():
 )
 def test_rename(text, name, renamed):
     analysis, offset = at(text)
-    assert (
-        rewriting.applied(rewriting.rename(analysis, offset, name), analysis.source.text) == renamed
-    )
+    assert applied(rewriting.rename(analysis, offset, name), analysis.source.text) == renamed
 
 
 @pytest.mark.parametrize(
@@ -165,20 +164,15 @@ def test_a_rename_that_is_refused(text, name, reason):
 def test_respelling_goes_both_ways():
     plain = '#!/usr/bin/env xetal\nu:f_ := { 2 * _r } # a_b\n\n"a_b * 😀"\n'
     drawn = '#!/usr/bin/env xetal\nᵘf̲ ← { 2 × ⍵ } ⍝ a_b\n\n"a_b * 😀"\n'
-    assert rewriting.applied(rewriting.respelling(analyse(plain), True), plain) == drawn
-    assert rewriting.applied(rewriting.respelling(analyse(drawn), False), drawn) == plain
+    assert applied(rewriting.respelling(analyse(plain), True), plain) == drawn
+    assert applied(rewriting.respelling(analyse(drawn), False), drawn) == plain
     assert rewriting.respelling(analyse(plain), False) == []
     assert rewriting.respelling(analyse('⍝!/bin/xetal\nⁿⁿ⁼u̲se< "NN"'), True) == []
     assert rewriting.respelling(analyse(plain + '"open'), True) == []
 
 
-def test_a_shape_that_is_partly_known(monkeypatch):
-    def infer_shapes(units):
-        [binding] = units[-1].statements
-        return Shapes(dict.fromkeys([binding.target, binding.value], (None, 8)), [])
-
-    monkeypatch.setattr(document, "infer_shapes", infer_shapes)
-    analysis, offset = at("X := '+ ‸r_/ 0.5")
+def test_a_shape_that_is_partly_known():
+    analysis, offset = at("X := ((r_oll! 5) c_at 8) ‸r_eshape 0.5")
     assert analysis.hover(0).heading == "X : Float, shape ? 8"
     assert analysis.hover(offset).heading.endswith("\nhere it gives Float, shape ? 8")
     assert analysis.shape_hints() == [(1, "? 8")]

@@ -8,13 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from xetal.analysis import analyse, navigation, rewriting
-from xetal.analysis.completing import complete
-from xetal.interpreter import Interpreter
-from xetal.modules.loader import kind_of
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.source import Source
+from xetal.analysis import analyse
+from xetal.analysis.editing import navigation, rewriting
+from xetal.analysis.editing.completing import complete
+from xetal.frontends.engines import new_engine
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.modules.loader import kind_of
+from xetal.language.runtime.host import Host
+from xetal.libraries import BUNDLE
 
 ROOT = Path(__file__).parents[2]
 
@@ -138,7 +141,7 @@ def test_it_agrees_with_the_checker_on_each_conformance_case(file, tmp_path):
             (path.parent / name).write_text(text, "utf-8")
         source, expected = Source("main.xtl", case["source"], path), None
         try:
-            Interpreter(Host()).types(source, kind=kind_of(source))
+            Interpreter(Host(BUNDLE), new_engine()).types(source, kind=kind_of(source, BUNDLE))
         except XetalError as error:
             expected = error.code
         codes = [code for _, code in errors(case["source"], path)]

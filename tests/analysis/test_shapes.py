@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from xetal.analysis import analyse, following
+from xetal.analysis import analyse
+from xetal.analysis.shapes import evaluation
 from xetal.tracing.shapes import Shaper
 
 ROOT = Path(__file__).parents[2]
@@ -143,6 +144,10 @@ def test_attention():
         ("(0.0 < '+ r_/ M) r_eplicate M", "3 counts on the left for 20 cells"),
         ("21 s_elect M", "no position 21 in 20 cells"),
         ("'+ r_/_3 rows", "there is no axis 3 in shape ? 3"),
+        (
+            "u:f_ := { w -> k! := 1; 2 3 r_eshape k! d_rop w }\nM + u:f_ 9 r_eshape 1.0",
+            "shape 20 3 on the left and shape 2 3 on the right",
+        ),
         ("{ _r > 0.0 ? 1; 2 } rows", "a guard needs one condition, but this has shape ? 3"),
     ],
 )
@@ -171,11 +176,106 @@ def test_a_certain_failure_is_reported_in_the_words_of_the_run(code, said):
         "x! := M; _ := { x! := _r } W; x! + W",
         "{ y! -> _ := { y! := _r } W; y! + W } M",
         "1 d_iv 0",
+        "u:h_old := { ~z -> _ := z; { i -> i s_elect z } }; k! := 3; u:a_t := u:h_old r_ange k!\n"
+        "k! := 1; u:a_t 3",
+        "k! := 1 2; u:g_et := { @ -> k! }; k! := 0 c_at u:g_et @; 1 2 3 + u:g_et @",
+        "(n, 2 3 3 3 3 r_eshape 1) '+ a:c_ells (0, 1 2)",
+        "(2 3 3 3 3 r_eshape 1) + (n, 2 3 3 3 3 r_eshape 1) '+ a:c_ells (0, 1 2)",
+        "(n c_at 1 2 3) t_ranspose 2 2 2 2 r_eshape 1",
+        '"w:" u_se< "Weights"; (M, W) w:l_ike v',
     ],
 )
 def test_what_may_not_fail_on_its_shapes_is_not_reported(code):
     analysis = analysed(PRELUDE + code)
     assert (analysis.file.errors, analysis.shapes.failures) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("code", "said"),
+    [
+        ("20 2 r_eshape M", "makes 40 items, shape 20 2, out of 60, shape 20 3"),
+        ("61 r_eshape M", "makes 61 items"),
+        ("10 r_eshape M", "makes 10 items"),
+        ("4 4 r_eshape rows", "out of a multiple of 3, shape ? 3"),
+        ("u:f_ := { 8 r_eshape _r }\nu:f_ W; u:f_ M", "out of 60, shape 20 3 (called from line 6)"),
+        ("1 '{ 5 r_eshape _r '* t_able _r } r_ank M", "out of 9, shape 3 3"),
+        ("'{ '+ r_/ 7 r_eshape _r } ad:g_rad W", "out of 8, shape 4 2"),
+        ("50 '{ _ := 7 r_eshape _r; _r c_at _r } p_ower W", "out of 8, shape 4 2"),
+        ("3 20 r_eshape M", None),
+        ("5 20 3 r_eshape M", None),
+        ("0 r_eshape M", None),
+        ("7 r_eshape r_avel M", None),
+        ("7 r_eshape data", None),
+        ("'{ '+ r_/ 12 r_eshape _r } ad:g_rad rows", None),
+        ("4 6 r_eshape rows", None),
+        ("(n c_at 2) r_eshape M", None),
+        ("7 r_eshape M  # lint: allow uneven-reshape", None),
+    ],
+)
+def test_an_uneven_reshape(code, said):
+    found = [it.message for it in analysed(PRELUDE + code).findings if it.code == "uneven-reshape"]
+    assert [said in message for message in found] == ([True] if said else [])
+
+
+@pytest.mark.parametrize(
+    ("code", "heading"),
+    [
+        ("(M, (rows, 1))", "(Float, (Float, Int)), shapes (20 3, (? 3, scalar))"),
+        ("(data, W)", "(Float, Float), shapes (unknown, 4 2)"),
+        ("(data, data)", "(Float, Float)"),
+        ("'{ _u -> (M, W) } m_ap r_ange 30", "shape 30, holding 30 × <(20 3, 4 2)>"),
+        ("'{ 600 r_eshape _r } m_ap 1 2 3", "Box Int, shape 3, holding 3 × <600>"),
+        ("99 '{ '{ 2.0 * d_isclose _r } m_ap _r } p_ower (e_nclose M) c_at e_nclose W", "<4 2>"),
+        ('"a" "bc"', "Box Char, shape 2"),
+    ],
+)
+def test_hover_shows_the_shapes_of_the_parts(code, heading):
+    assert analysed(f"{PRELUDE}x := {code}").hover(len(PRELUDE)).heading.endswith(heading)
+
+
+LAYERS = (
+    PRELUDE
+    + """\
+"w:" u_se< "Weights"; "o:" u_se< "Optim"; "at:" u_se< "Attention"; "cv:" u_se< "Conv"
+P := (M, '{ _u -> (r:n_ormal! 64 64, 64 r_eshape 0.0) } m_ap r_ange 4)
+K := (8 1 3 3 r_eshape v, 8 r_eshape v, 2, 0); Q := (n c_at 8) r_eshape v
+"""
+)
+WEIGHTS = "(20 3, 4 × <(64 64, 64)>)"
+
+
+@pytest.mark.parametrize(
+    ("code", "ending"),
+    [
+        ("P w:l_ike v", WEIGHTS),
+        ('P w:l_oad "missing.npz"', WEIGHTS),
+        ("'{ w:n_orm _r } ad:g_rad P", WEIGHTS),
+        ("999 '{ (0.1, 0.0) o:u_pdate (_r, P) } p_ower o:b_egin P", f"{WEIGHTS}, scalar)"),
+        ("(2, 1.0) at:a_ttend (Q, Q, Q)", "shape ? 8"),
+        ("(4, 1.0) at:a_ttend ((5 c_at n) r_eshape v, 7 24 r_eshape v, 7 24 r_eshape v)", " 5 ?"),
+        ("(12, 1.0) at:a_ttend ((5 c_at n) r_eshape v, 7 10 r_eshape v, 7 10 r_eshape v)", " ?"),
+        ("K cv:l_ayer (n c_at 1 8 8) r_eshape v", "shape ? 8 3 3"),
+        ("50 cv:m_axPool (n c_at n) r_eshape v", "shape ? ?"),
+        ("-1 8 8 a:s_haped v", "shape ? 8 8"),
+        ("-1 1 8 8 a:s_haped data", "shape ? 1 8 8"),
+        ("(n c_at 7 -1) a:s_haped M", "shape ? 7 ?"),
+        ("4 6 a:s_haped rows", "shape 4 6"),
+        ("(n c_at -1) a:s_haped 7 r_eshape v", "shape ? ?"),
+        ("(3000000 r_eshape 0.5, 1.0) w:l_ike v", "scalar)"),
+    ],
+)
+def test_the_libraries_for_models_show_their_shapes(code, ending):
+    analysis = analysed(f"{LAYERS}x := {code}")
+    assert analysis.findings == []
+    assert analysis.hover(len(LAYERS)).heading.endswith(ending)
+
+
+@pytest.mark.parametrize(
+    "code",
+    ["K cv:l_ayer (n c_at 2 8 8) r_eshape v", "-1 7 a:s_haped M", "P w:l_ike 7 r_eshape v"],
+)
+def test_the_libraries_for_models_report_what_must_fail(code):
+    assert len(alarms(LAYERS + code)) == 1
 
 
 def test_one_mistake_is_one_finding_and_the_next_is_found_too():
@@ -184,9 +284,10 @@ def test_one_mistake_is_one_finding_and_the_next_is_found_too():
 
 
 def test_no_false_alarm_on_the_programs_of_the_project():
-    for pattern in ("examples/*.xtl", "xetal/libraries/*.xtl", "tests/benchmarks/**/*.xtl"):
+    for pattern in ("examples/*.xtl", "xetal/libraries/xtl/*.xtl", "tests/benchmarks/**/*.xtl"):
         for file in ROOT.glob(pattern):
-            assert alarms(file.read_text("utf-8"), file) == [], file
+            shapes = analysed(file.read_text("utf-8"), file).shapes
+            assert (shapes.failures, shapes.warnings) == ([], []), file
 
 
 @pytest.mark.parametrize(
@@ -237,13 +338,13 @@ def test_long_loops_and_large_arrays_take_little_work(code):
 
 
 def test_past_the_budget_shapes_are_unknown(monkeypatch):
-    monkeypatch.setattr(following, "MAX_STEPS", 50)
+    monkeypatch.setattr(evaluation, "MAX_STEPS", 50)
     known = hints("\n".join(f"x{size} := r_ange {size}" for size in range(1, 50)))
     assert known["x1"] == "1" and "x49" not in known
 
 
 def test_a_bug_of_the_analysis_costs_only_its_statement(monkeypatch):
-    monkeypatch.delattr(Shaper, "transpose")
+    monkeypatch.setattr(Shaper, "transpose", lambda self, x, order: x.missing)
     analysis = analyse(PRELUDE + "o_\\ M\nM + W")
     assert [type(bug) for bug in analysis.shapes.bugs] == [AttributeError]
     assert [it.line for it in analysis.shapes.failures] == [6]

@@ -1,17 +1,15 @@
 """Random programs, run for real: nothing that was inferred may turn out to be wrong."""
 
-import io
 import random
 import re
 
 import pytest
+from running import new_interpreter
 
 from xetal.analysis import analyse
-from xetal.interpreter import Interpreter
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.source import Source
-from xetal.runtime.values import shape_of
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.values.arrays import shape_of
 
 PRELUDE = """\
 "nn:" u_se< "NN"; "a:" u_se< "Arrays"; "ad:" u_se< "Grad"
@@ -60,7 +58,7 @@ def run_at_random(seed):
     """A program's lines, and for each binding the shape that it got, or its error."""
     chance, interpreter = (
         random.Random(seed),
-        Interpreter(Host(io.StringIO(), seed=seed, plain=True)),
+        new_interpreter(seed=seed, plain=True),
     )
     lines, names, outcomes = [], [], []
     interpreter.run(Source("-e", PRELUDE), growing=True)
@@ -84,7 +82,7 @@ def compare(seed):
     text = "\n".join([PRELUDE, *lines])
     analysis = analyse(text)
     assert (analysis.file.errors, list(analysis.shapes.bugs)) == ([], []), text
-    failures = {[it._span, *it._callers][-1].line: it for it in analysis.shapes.failures}
+    failures = {[it.span, *it.callers][-1].line: it for it in analysis.shapes.failures}
     known = 0
     for binding, real in zip(analysis.file.statements[1:], outcomes, strict=True):
         shape, line = analysis.shapes.of.get(binding.target), binding.span.line

@@ -1,6 +1,6 @@
 """Times each program here beside its hand-written NumPy twin, as whole processes, in turns.
 
-Prints a table of docs/performance.md, and exits with 1 if a figure misses its targets.toml.
+Prints a table of README.md, and exits with 1 if a figure misses its targets.toml.
 """
 
 import argparse

@@ -26,8 +26,9 @@ def dense(x, layer):
 def forward(model, ids):
     """The logits at every place, and each layer's attention weights. Ids count from 0."""
     n, attention = len(ids), []
-    x, mask = model.tokens[ids] + model.places[:n], -1e9 * (1 - np.tri(n))
-    for heads, norm1, qkv, merge, norm2, up, down in model.blocks:
+    tokens, places, blocks, norm = model
+    x, mask = tokens[ids] + places[:n], -1e9 * (1 - np.tri(n))
+    for heads, norm1, qkv, merge, norm2, up, down in blocks:
         q, k, v = dense(layer_norm(x, *norm1), qkv).reshape(n, 3, heads, -1).transpose(1, 2, 0, 3)
         scores = q @ k.transpose(0, 2, 1) / np.sqrt(q.shape[-1]) + mask
         weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
@@ -37,7 +38,7 @@ def forward(model, ids):
         h = dense(layer_norm(x, *norm2), up)
         h = 0.5 * h * (1 + np.tanh(np.sqrt(2 / np.pi) * (h + 0.044715 * h * h * h)))
         x = x + dense(h, down)
-    return layer_norm(x, *model.norm) @ model.tokens.T, attention
+    return layer_norm(x, *norm) @ tokens.T, attention
 
 
 def seconds(function, *arguments):
@@ -48,10 +49,11 @@ def seconds(function, *arguments):
 
 def main():
     gpt2 = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "gpt2.py"))
-    model, logits = gpt2["load_model"](gpt2["DEFAULT_MODEL"]), gpt2["library"]()["g:l_ogits"]
+    session = gpt2["loaded"](gpt2["DEFAULT_MODEL"])
+    model, logits = session["model"], session["g:l_ogits"]
     ratios = []
     for n in map(int, sys.argv[1:] or ["10", "128"]):
-        ids = np.random.default_rng(1).integers(len(model.tokens), size=n)
+        ids = np.random.default_rng(1).integers(len(model[0]), size=n)
         np.testing.assert_allclose(logits((model, n), ids + 1), forward(model, ids)[0], atol=1e-8)
         pairs = [
             (seconds(logits, (model, n), ids + 1), seconds(forward, model, ids))

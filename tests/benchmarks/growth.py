@@ -10,7 +10,7 @@ import timeit
 import numpy as np
 
 import xetal
-from xetal.primitives.record import BUILTINS
+from xetal.language.primitives.record import BUILTINS
 
 SIZE = 20_000
 # i is Ints from 1 to n, x Floats, b bits, t text, m an n by 3 matrix and w boxed words.

@@ -16,7 +16,7 @@ from pathlib import Path
 from lsprotocol import types as lsp
 from pytest_lsp import ClientServerConfig
 
-from xetal.syntax.drawing import decorate, tolerant_ascii
+from xetal.language.syntax.drawing import decorate, tolerant_ascii
 
 ATTENTION = Path(__file__).resolve().parents[2] / "examples" / "attention.xtl"
 TYPED = "u:n_orm := { v -> ('+ r_/ v * v) ^ 0.5 }"

@@ -1,5 +1,6 @@
 """The cases in conformance/. Each has a source, and what `run`, `type` or `render` gives for it."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -21,6 +22,7 @@ def check_run(xetal, case, *options):
     assert out == case.get("output", out)
     if "error" in case:
         assert f"error[{case['error']}]" in err
+    return out
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -42,3 +44,27 @@ def test_case_run_plainly(xetal, case):
 @pytest.mark.parametrize("case", RUNS)
 def test_case_with_every_fast_path_taken(xetal, eager, case):
     check_run(xetal, case)
+
+
+@pytest.mark.parametrize("case", RUNS)
+def test_case_staged_at_the_first_call(xetal, forced, case):
+    check_run(xetal, case)
+
+
+NUMBER = re.compile(r"-?[0-9]+\.[0-9]+")
+
+
+@pytest.mark.parametrize("case", RUNS)
+def test_case_staged_on_jax(xetal, forced, case, request):
+    """There the last digits of Floats are open, and with them the widths of columns."""
+    if not request.config.getoption("--on-jax"):
+        pytest.skip("it compiles for a minute or two, so it needs --on-jax")
+    if {"--exact", "--plain"} & {*case.get("flags", [])}:
+        pytest.skip("its flags rule out another engine")
+    out = check_run(
+        xetal, {key: it for key, it in case.items() if key != "output"}, "--engine", "jax"
+    )
+    expected = case.get("output", out)
+    assert NUMBER.sub("#", out).split() == NUMBER.sub("#", expected).split()
+    found, wanted = ([*map(float, NUMBER.findall(each))] for each in (out, expected))
+    assert found == pytest.approx(wanted, rel=1e-12, abs=1e-14)

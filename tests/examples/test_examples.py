@@ -1,5 +1,6 @@
-"""Every program in examples/ against its bytes in golden/. `pytest --record` writes those anew."""
+"""The programs in examples/ against their bytes in golden/. `pytest --record` writes those anew."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,13 +12,15 @@ import pytest
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples"
 GOLDEN = Path(__file__).with_name("golden")
+TESTED_APART = {"char-gpt", "chat", "similar"}  # they take arguments, and two of them download
+PROGRAMS = [it for it in sorted(EXAMPLES.glob("*.xtl")) if it.stem not in TESTED_APART]
 
 
 def texts_in(picture):
     return [it.text for it in ElementTree.parse(picture).iterfind(".//{*}text")]
 
 
-@pytest.mark.parametrize("program", sorted(EXAMPLES.glob("*.xtl")), ids=lambda path: path.name)
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.name)
 def test_output_is_golden(program, tmp_path, request):
     command = [sys.executable, "-m", "xetal", "--seed", "1", program]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True)
@@ -33,6 +36,19 @@ def test_output_is_golden(program, tmp_path, request):
         if request.config.getoption("--record"):
             (GOLDEN / name).write_bytes(content)
         assert content == (GOLDEN / name).read_bytes()
+
+
+def test_digits_reaches_97_percent_and_draws_each_mistake():
+    right = float(re.search(r"([\d.]+)% of 360", (GOLDEN / "digits.txt").read_text("utf-8"))[1])
+    captions = (GOLDEN / "digits-1.txt").read_text("utf-8").splitlines()
+    assert right >= 97 and len(captions) == round(360 * (1 - right / 100))
+
+
+def test_a_training_example_runs_without_the_plot_extra(xetal, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    status, out, _ = xetal("--seed", "1", EXAMPLES / "train-attention.xtl")
+    assert (status, out.encode()) == (0, (GOLDEN / "train-attention.txt").read_bytes())
+    assert list(Path().iterdir()) == []
 
 
 def test_the_manual_s_heat_map_is_the_example_s(xetal, request):

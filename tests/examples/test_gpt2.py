@@ -6,11 +6,11 @@ import tomllib
 from pathlib import Path
 from types import SimpleNamespace
 
+import huggingface_hub
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from safetensors.numpy import save_file
-from tokenizers import Tokenizer, models, pre_tokenizers
 
 TESTS = Path(__file__).parents[1]
 gpt2 = SimpleNamespace(**runpy.run_path(str(TESTS.parent / "examples" / "gpt2.py")))
@@ -33,15 +33,17 @@ def folder(tmp_path):
     weights = {name: normal(0, 0.5, shape).astype("f4") for name, shape in shapes.items()}
     save_file(weights, tmp_path / "model.safetensors")
     (tmp_path / "config.json").write_text(json.dumps(CONFIG))
-    tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(WORDS)}, "unknown"))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    vocabulary = {word: n for n, word in enumerate(WORDS)}
+    model = {"type": "WordLevel", "vocab": vocabulary, "unk_token": "unknown"}
+    tokenizer = {"model": model, "pre_tokenizer": {"type": "WhitespaceSplit"}}
+    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
     return str(tmp_path)
 
 
 @pytest.mark.parametrize("n", [1, 5, PLACES])
 def test_logits_and_attention_agree_with_numpy(folder, n):
-    model, library = gpt2.load_model(folder), gpt2.library()
+    library = gpt2.loaded(folder)
+    model = library["model"]
     ids = np.random.default_rng(n).integers(len(WORDS), size=n)
     logits, attention = forward(model, ids)
     assert_allclose(library["g:l_ogits"]((model, n), ids + 1), logits, atol=1e-10)
@@ -51,7 +53,7 @@ def test_logits_and_attention_agree_with_numpy(folder, n):
 
 
 def test_the_script_prints_the_greedy_continuation(folder, capsys):
-    model, ids = gpt2.load_model(folder), [0, 1]
+    model, ids = gpt2.loaded(folder)["model"], [0, 1]
     for _ in range(4):
         ids.append(forward(model, ids)[0][-1].argmax())
     assert gpt2.main(["--model", folder, "--tokens", "4", "the animal"]) == 0
@@ -82,15 +84,15 @@ def test_the_tokenizer_s_settings_do_not_change_the_prompt(folder, capsys, setti
     assert printed() == as_typed
 
 
-def assert_slopes_agree_with_a_difference(library, model, ids):
+def assert_slopes_agree_with_a_difference(library, ids):
     """The difference is NumPy's, along one direction. It moves the places, which are only added."""
+    tokens, places, *rest = model = library["model"]
     best = forward(model, ids)[0][-1].argmax()
     slopes = library["g:s_lopes"]((model, best + 1), np.add(ids, 1))
     direction, step = np.random.default_rng(1).normal(size=slopes.shape), 1e-6
 
     def log_probability(by):
-        places = model.places[: len(ids)] + by * direction
-        logits = forward(model._replace(places=places), ids)[0][-1]
+        logits = forward((tokens, places[: len(ids)] + by * direction, *rest), ids)[0][-1]
         return logits[best] - np.logaddexp.reduce(logits)
 
     expected = (log_probability(step) - log_probability(-step)) / (2 * step)
@@ -99,23 +101,26 @@ def assert_slopes_agree_with_a_difference(library, model, ids):
 
 
 def test_the_script_draws_saliency(folder, capsys):
-    lengths = assert_slopes_agree_with_a_difference(
-        gpt2.library(), gpt2.load_model(folder), [0, 1, 2]
-    )
+    lengths = assert_slopes_agree_with_a_difference(gpt2.loaded(folder), [0, 1, 2])
     assert gpt2.main(["--model", folder, "--saliency", "the animal did"]) == 0
     rows = [line.split()[:2] for line in capsys.readouterr().out.splitlines()[1:]]
     assert rows == [[WORDS[n], f"{it:.0%}"] for n, it in enumerate(lengths / lengths.sum())]
 
 
-def test_only_the_default_model_is_pinned(monkeypatch):
-    namespace = gpt2.fetched.__wrapped__.__globals__
-    monkeypatch.setitem(namespace, "hf_hub_download", lambda name, file, revision: revision)
-    with gpt2.fetched(gpt2.DEFAULT_MODEL, "a") as pinned, gpt2.fetched("some/model", "a") as other:
-        assert (len(pinned), other) == (40, None)
+def test_the_default_model_is_pinned(folder, monkeypatch):
+    revisions = set()
+
+    def download(model, name, revision):
+        revisions.add(revision)
+        return Path(folder, name)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    assert gpt2.main(["--tokens", "1", "it"]) == 0
+    assert [len(revision) for revision in revisions] == [40]
 
 
 def test_the_script_draws_a_head(folder, capsys):
-    weights = forward(gpt2.load_model(folder), [0, 1, 2])[1][1][2]
+    weights = forward(gpt2.loaded(folder)["model"], [0, 1, 2])[1][1][2]
     shades = ["".join(3 * " .:-=+*#"[int(0.5 + 7 * it)] for it in row) for row in weights]
     assert gpt2.main(["--model", folder, "--head", "2", "3", "the animal did"]) == 0
     rows = [f"{word:10}{row}" for word, row in zip(WORDS, shades, strict=False)]
@@ -127,18 +132,18 @@ def test_the_script_draws_a_head(folder, capsys):
     [
         ([""], {}, "domain"),
         (["\udcff"], {}, "domain"),
-        (["--model", "./no/such/folder", "it"], {}, "bad-model"),
+        (["--model", "./no/such/folder", "it"], {}, "io"),
         (["--tokens", "-1", "it"], {}, "domain"),
         (["--tokens", "24", "it"], {}, "too-large"),
         (["--head", "0", "1", "it"], {}, "index"),
         (["--head", "1", "4", "it"], {}, "index"),
-        (["it"], {"model.safetensors": "damaged"}, "bad-model"),
-        (["it"], {"tokenizer.json": "{}"}, "bad-model"),
-        (["it"], {"config.json": json.dumps(CONFIG | {"n_layer": 3})}, "bad-model"),
+        (["it"], {"model.safetensors": "damaged"}, "bad-data"),
+        (["it"], {"tokenizer.json": "{}"}, "bad-data"),
+        (["it"], {"config.json": json.dumps(CONFIG | {"n_layer": 3})}, "bad-data"),
         (
             ["it"],
             {"config.json": json.dumps(CONFIG | {"activation_function": "relu"})},
-            "bad-model",
+            "bad-data",
         ),
     ],
 )
@@ -150,31 +155,29 @@ def test_bad_input_is_an_error_with_a_code(folder, capsys, words, files, code):
 
 
 @pytest.fixture(scope="module")
-def real(request):
-    if not request.config.getoption("--real-model"):
-        pytest.skip("needs --real-model, which downloads 350 MB")
-    name = gpt2.DEFAULT_MODEL
-    return gpt2.load_tokenizer(name), gpt2.load_model(name), gpt2.library()
+def real():
+    return gpt2.loaded(gpt2.DEFAULT_MODEL)
 
 
+@pytest.mark.real_model
 @pytest.mark.parametrize("prompt", PROMPTS, ids=lambda prompt: prompt["text"][:10])
 def test_the_real_model_agrees_with_pytorch(real, prompt):
-    tokenizer, model, library = real
-    ids = list(tokenizer.encode(prompt["text"]).ids)
-    assert ids == prompt["ids"]
-    [logits] = library["g:l_ogits"]((model, 1), np.add(ids, 1))
+    real["ids"] = ids = real["g:t_okens"](real["tokenizer"], prompt["text"])
+    assert (ids - 1).tolist() == prompt["ids"]
+    [logits] = real.eval("(model, 1) g:l_ogits ids")
     best = np.argsort(-logits)[:5]
     assert best.tolist() == prompt["top5_ids"]
     assert_allclose(logits[best], prompt["top5_logits"], rtol=0, atol=1e-4)
-    assert gpt2.continuation(library, model, ids, 10) == prompt["greedy_next_10"]
+    text = real.eval("10 '{ text -> text c_at model g:n_ext text } p_ower ids")
+    assert (text[-10:] - 1).tolist() == prompt["greedy_next_10"]
 
 
+@pytest.mark.real_model
 def test_in_the_real_model_it_finds_the_animal(real):
-    _, model, library = real
-    weights = library["g:a_ttention"]((model, 3, 4), np.add(PROMPTS[0]["ids"], 1))
+    weights = real["g:a_ttention"]((real["model"], 3, 4), np.add(PROMPTS[0]["ids"], 1))
     assert_allclose(weights[8], PROMPTS[0]["it_attends"], rtol=0, atol=1e-6)
 
 
+@pytest.mark.real_model
 def test_the_real_model_s_slopes_agree_with_a_difference(real):
-    _, model, library = real
-    assert_slopes_agree_with_a_difference(library, model, PROMPTS[0]["ids"])
+    assert_slopes_agree_with_a_difference(real, PROMPTS[0]["ids"])

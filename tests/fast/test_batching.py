@@ -14,38 +14,14 @@ import pytest
 from operands import Writer, behaviour
 from running import outcome
 
-from xetal.fast import batching, blocks, budget, fusing, plans, threads
+from xetal.fast import engine, threads
+from xetal.fast.batches import blocks, budget
+from xetal.fast.passes import fusing
+from xetal.language.primitives.record import BUILTINS
+from xetal.language.primitives.scalar import EXACT_BELOW
 from xetal.libraries import nn
-from xetal.primitives import loops
-from xetal.primitives.record import BUILTINS
-from xetal.primitives.scalar import EXACT_BELOW
 
 OPERATORS = {"e_ach", "r_ank", "t_able", "i_nner", "n_wise", "c_ells"}
-
-
-@pytest.fixture
-def batches(monkeypatch):
-    """Counts, for each operator, the calls that got results from a batch."""
-    counts, batched = Counter(), batching.batched
-
-    def counting(name, *rest):
-        results = batched(name, *rest)
-        counts[name] += len(results) > 0
-        return results
-
-    monkeypatch.setattr(batching, "batched", counting)
-    return counts
-
-
-@pytest.fixture
-def writers(request):
-    """So many writers, or more with `--effort`. Each test has its own seeds."""
-
-    def make(count):
-        count *= request.config.getoption("--effort")
-        return [Writer(f"{request.node.name} {index}") for index in range(count)]
-
-    return make
 
 
 def agreed(program, exact=False):
@@ -72,18 +48,18 @@ def test_small_operands_on_the_paths_meant_for_large_ones(eager, batches, writer
 
 
 def test_small_operands_as_generated_code(eager, batches, writers, monkeypatch):
-    monkeypatch.setattr(loops, "MANY", 10**9)
+    monkeypatch.setattr(engine, "MANY", 10**9)
     for writer in writers(60):
         agreed(writer.program(3))
     assert not batches
 
 
-@pytest.mark.parametrize("count", [loops.MANY, plans.HOT, EXACT_BELOW])
+@pytest.mark.parametrize("count", [engine.MANY, engine.HOT, EXACT_BELOW])
 @pytest.mark.parametrize("step", [-1, 0])
 def test_both_sides_of_a_threshold(count, step, batches, writers):
     for writer in writers(15):
-        agreed(writer.program(count + step, depth=1), exact=count > loops.MANY)
-    assert batches.total() >= 5 or count + step < loops.MANY
+        agreed(writer.program(count + step, depth=1), exact=count > engine.MANY)
+    assert batches.total() >= 5 or count + step < engine.MANY
 
 
 @pytest.fixture
@@ -109,7 +85,7 @@ def test_blocks_may_finish_at_any_moment(restless_threads, monkeypatch):
 
 def test_many_blocks_on_two_threads(batches, writers, monkeypatch):
     monkeypatch.setattr(budget, "BLOCK", 128)
-    monkeypatch.setattr(threads, "MANY", 2)
+    monkeypatch.setattr(threads, "MANY", 1)
     for writer in writers(15):
         agreed(writer.program(300, depth=1), exact=True)
     assert batches.total() >= 5

@@ -11,8 +11,10 @@ from running import outcome, printed
 from strategies import FLOATS, INTS, array, expressions, kinds, shapes
 
 import xetal
-from xetal.fast import budget, threads
-from xetal.primitives import arithmetic, core
+from xetal import cores
+from xetal.fast import threads
+from xetal.fast.batches import budget
+from xetal.language.primitives import core
 
 DYADIC = "+ - * / d_iv m_od ^ m_ax m_in = != < >= e_q~ & |".split()
 MONADIC = "n_eg a_bs f_loor c_eiling f_loat n_ot e_xp e_xpm1 l_og l_og1p s_qrt s_in e_rf".split()
@@ -23,8 +25,7 @@ data = st.data()
 @pytest.fixture(autouse=True)
 def low_thresholds(eager, monkeypatch):
     monkeypatch.setattr(budget, "BLOCK", 8)
-    monkeypatch.setattr(arithmetic, "_MANY", 2)
-    monkeypatch.setattr(core, "_PAIRS_AT_ONCE", 8)
+    monkeypatch.setattr(core, "_TERMS_AT_ONCE", 8)
 
 
 def hidden(name):
@@ -161,7 +162,7 @@ def test_a_failure_on_the_second_thread_reaches_the_first():
             helper_has_begun.set()
             raise MemoryError
 
-    with mock.patch("os.cpu_count", return_value=2), pytest.raises(MemoryError):
+    with mock.patch.object(cores, "usable", lambda: 2), pytest.raises(MemoryError):
         threads.share_out(work, range(10))
 
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from operands import behaviour
 from running import outcome
 from strategies import FLOATS, array, expressions, kinds, shapes
 
 from xetal import Session, XetalError
-from xetal.tracing.tape import Tape
 
 GRAD = '"ad:" u_se< "Grad"\n'
 data = st.data()
@@ -76,8 +76,36 @@ def test_an_error_under_a_gradient_has_its_place(failing):
     assert report(plain=False) == report(plain=True)
 
 
-def test_the_tape_is_not_asked_for_the_commonest_steps(monkeypatch):
-    monkeypatch.delattr(Tape, "itemwise")
-    monkeypatch.delattr(Tape, "product")
-    source = f"{GRAD}'{{ m -> '+ r_/ r_avel m * m '+ '* i_nner m }} ad:g_rad 1 1 r_eshape 2.0"
-    assert outcome(source)[0] == ((1, 1), "12.0")
+@pytest.mark.parametrize(
+    "step",
+    [
+        "(v a_mend (1, k), v)",
+        "(v a_mend (1, k), r_ev v)",
+        "(v a_mend (1, k), 2 t_ake v)",
+        "(v a_mend (1 2 3, r_ev v), old)",
+        "(v a_mend (1 + v m_od 3, k), old)",
+        "(old a_mend (2, k), old)",
+        "b := e_nclose v; w := v a_mend (1, k); (w, d_isclose b)",
+        "g_ := { @ -> v }; w := v a_mend (1, k); (w, g_ @)",
+        "{ ~was -> w := v a_mend (1, k); (w, was) } v",
+        "(top a_mend (1, k), v + top)",
+        "(1 2 3 a_mend (1 + k m_od 3, k), v + old)",
+        "kept! := v; w := v a_mend (1, k); (w, kept!)",
+        "was := kept!; kept! := kept! a_mend (1, k); (v + was, kept!)",
+        "w := '{ @ -> 0 s_elect v a_mend (1, k) } []T_RAP '{ e -> []R_ECOVER v }; (w + 1, old)",
+        "('{ n -> '+ r_/ v a_mend (n, k) } e_ach 1 2 3, v)",
+        "(f_irst 3 '{ m -> m a_mend (1, k + v) } p_ower 2 3 r_eshape v, v)",
+    ],
+)
+@pytest.mark.parametrize("keeps_locals", [False, True])
+@pytest.mark.parametrize("manner", ["eager", "forced"])
+def test_amending_never_changes_an_array_that_is_still_seen(request, manner, keeps_locals, step):
+    request.getfixturevalue(manner)
+    program = (
+        f"top := 4 5 6 + 0; kept! := 7 8 9 + 0; u:s_tep := {{ k (v, old) -> {step} }}\n"
+        "6 '{ (k, s) -> (k + 1, p_rint! k u:s_tep s) } p_ower (10, (top + 1, top + 2))\n"
+        "6 '{ (k, s) -> (k + 1, k u:s_tep s) } p_ower (10, (top, top)); (top, kept!)"
+    )
+    expected = behaviour(program, plain=True)
+    assert expected[1] is None
+    assert behaviour(program, keeps_locals=keeps_locals) == expected

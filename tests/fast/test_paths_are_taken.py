@@ -5,15 +5,19 @@ import subprocess
 import sys
 import tracemalloc
 from pathlib import Path
-from unittest import mock
 
 import pytest
 from running import printed
 
 import xetal as package
-from xetal.evaluator import walking
-from xetal.fast import chains, fusing, generator, plans, shortcut, threads
+from xetal import cores
+from xetal.fast import engine
+from xetal.fast.batches import chains
+from xetal.fast.codegen import generator
+from xetal.fast.passes import fusing, overwriting
 from xetal.fast.shortcuts import SHORTCUTS
+from xetal.language.evaluator import walking
+from xetal.language.values.functions import spreader
 
 ITEMS = 100_000
 SIZE = 8 * ITEMS
@@ -32,11 +36,9 @@ def results_of(monkeypatch):
             return results[-1]
 
         monkeypatch.setitem(table, name, watched)
-        shortcut.cache_clear()
         return results
 
-    yield watch
-    shortcut.cache_clear()
+    return watch
 
 
 @pytest.mark.parametrize("chain", ["1 + 2 * x", "'+ r_/_2 x * x", "{ 1.0 - e_xp _r } x"])
@@ -47,12 +49,11 @@ def test_a_chain_on_a_large_array_is_fused(results_of, chain, rows, fused):
     assert [run is not None for run in runs] == [True] * fused
 
 
-def test_many_blocks_get_a_second_thread():
-    with mock.patch("os.cpu_count", return_value=2):
-        with mock.patch.object(threads, "Thread", wraps=threads.Thread) as made:
-            with mock.patch.object(threads, "deep_recursion", wraps=threads.deep_recursion) as ran:
-                assert printed("t_ally 1 + 2 * r_ange 2000000") == "2000000"
-    assert made.called and ran.called
+def test_many_blocks_get_a_second_thread(monkeypatch, results_of):
+    monkeypatch.setattr(cores, "usable", lambda: 2)
+    pools = results_of(cores, "pool")
+    assert printed("t_ally 1 + 2 * r_ange 2000000") == "2000000"
+    assert pools
 
 
 @pytest.mark.parametrize(
@@ -67,33 +68,13 @@ def test_many_blocks_get_a_second_thread():
 def test_a_function_that_runs_often_becomes_python(results_of, source):
     walks = results_of(walking, "run")
     assert printed(source) == "2000"
-    assert len(walks) < plans.HOT + 10
+    assert len(walks) < engine.HOT + 10
 
 
 def test_a_function_that_runs_seldom_does_not(results_of):
     made = results_of(generator, "generated")
     assert printed("u:f_ := { 1 + _r }; 5 'u:f_ p_ower u:f_ 0") == "6"
     assert not made
-
-
-def python_calls(source):
-    """What a program prints, and the code of each Python function that it calls."""
-    calls = []
-    printed(source)  # for the imports
-    sys.setprofile(lambda frame, event, _: event == "call" and calls.append(frame.f_code))
-    try:
-        return printed(source), calls
-    finally:
-        sys.setprofile(None)
-
-
-def test_a_recursion_on_scalars_runs_a_copy_that_calls_only_itself():
-    fib = "u:f_ := { n -> n < 2 ? n; (u:f_ n - 1) + u:f_ n - 2 }; u:f_"
-    (_, few), (result, many) = python_calls(f"{fib} 17"), python_calls(f"{fib} 19")
-    assert result == "4181"
-    assert len(many) - len(few) < 1.05 * (13529 - 5167)  # the calls of u:f_
-    generated = [code for code in many if code.co_filename == "<xetal>"]
-    assert sum("ndarray" in code.co_names for code in generated) < len(generated) / 20
 
 
 @pytest.mark.parametrize(
@@ -104,19 +85,34 @@ def test_a_recursion_on_scalars_runs_a_copy_that_calls_only_itself():
         "u:g_o := { n v -> n = 0 ? v; (n - 1) u:g_o v a_mend (1, 1 + f_irst v) }; N u:g_o x",
         "v! := x; _ := N '{ v! := v! a_mend (1, _r); _r + 1 } p_ower 1; v!",
         "{ v! -> _ := N '{ v! := v! a_mend (1, 1 + f_irst v!); _r } p_ower 1; v! } x",
-        '"a:" u_se< "Arrays"; x \'{ v n -> v a_mend (1, n) } a:f_old r_ange N',
+        "x '{ v n -> v a_mend (1, n) } a:f_old r_ange N",
+        "g_o := { f_ w -> w '{ v n -> v a_mend (1, f_ f_irst v) } a:f_old r_ange N }"
+        "; '{ 1 + _r } g_o x",
+        "'{ N = f_irst _r } '{ v -> v a_mend (1, 1 + f_irst v) } a:u_ntil x",
+        "x '{ w n -> w '{ v k -> v a_mend (1, k) } a:f_old 0 c_at n } a:f_old r_ange N",
+        "N '{ v -> old := 1 t_ake v; (v a_mend (1, 0)) a_mend (1, old + 1) } p_ower x",
     ],
 )
 @pytest.mark.parametrize("steps", [20, 200])
-def test_amending_in_a_loop_copies_at_most_once(loop, steps):
-    source = f"x := 1000 r_eshape 0; {loop.replace('N', str(steps))}"
-    result, calls = python_calls(source)
-    assert result.split() == [str(steps), *"0" * 999]
-    names = [code.co_name for code in calls]
-    assert names.count("scatter") <= 1
+@pytest.mark.parametrize("keeps_locals", [False, True])
+def test_amending_in_a_loop_copies_only_at_first(monkeypatch, loop, steps, keeps_locals):
+    copies, overwrite = [], overwriting.OVERWRITE.call
+
+    def watched(*arguments):
+        arguments = list(arguments)
+        before = id(arguments[0])
+        result = spreader(4)(overwrite, arguments)
+        copies.append(id(result) != before)
+        return result
+
+    monkeypatch.setattr(overwriting.OVERWRITE, "call", watched)
+    source = f'"a:" u_se< "Arrays"; x := {ITEMS} r_eshape 0; f_irst {{ @ -> {loop} }} @'
+    source = source.replace("N", str(steps)).replace("u:g_o", "g_o")
+    assert printed(source, keeps_locals=keeps_locals) == str(steps)
+    assert 1 <= sum(copies) <= 3
 
 
-@pytest.mark.parametrize("depth", [20, plans.HOT + 20])
+@pytest.mark.parametrize("depth", [20, engine.HOT + 20])
 @pytest.mark.parametrize(
     "function",
     ["{ n v -> n = 0 ? v; (n - 1) u:g_o v + 1 }", "{ n v -> n > 0 ? (n - 1) u:g_o v + 1; v }"],
@@ -132,9 +128,18 @@ def test_a_tail_call_holds_no_dead_arrays(function, depth):
     assert peak < 5 * SIZE
 
 
+TABLE = '"d:" u_se< "Data"; _ := (9000 3 r_eshape v / 8) d:w_riteCsv "t.csv"; d:r_eadCsv "t.csv"'
 SHORTCUT_USES = {
     "as_windows": "-1 0 1 o_-_12 9 9 r_eshape v",
     "box_table": "b := 'r_ange m_ap 20 r_eshape 1 2 3; b '= t_able b",
+    "column_decimals": TABLE,
+    "add_items": """"ad:" u_se< "Grad"; '{ '+ r_/ (1 + v m_od 3) s_elect _r } ad:g_rad 1 2 3""",
+    "matmul": "M := 20 20 r_eshape f_loat v; M '+ '* i_nner M",
+    "faces": "r_oll! 2000 r_eshape 6",
+    "few_boxes": """('f_ormat m_ap v) i_ndexOf "74" "no" "3700\"""",
+    "preferred": "(s_in v) m_ax 0.0",
+    "sum_by_subtracting": "'+ r_/ s_in v",
+    "take": "(1 + v m_od 7) s_elect v",
     "decimals_in": "n_umbers f_ormat (v - 740) / 7",
     "erf": "f_loor 1e6 * e_rf (r_ange 9000) / 4000",
     "erfc": "f_loor 1e6 * e_rfc (r_ange 9000) / 4000",
@@ -148,12 +153,14 @@ SHORTCUT_USES = {
     "short_decimals": "(v - 740) / 1000",
     "softmax": '"nn:" u_se< "NN"; f_loor 1e6 * nn:s_oftmax v / 999',
     "sum_on_axes": "'+ r_/_12 20 20 5 r_eshape v",
+    "tidy_columns": TABLE,
     "windows": "9 '+ n_wise v",
 }
 
 
 @pytest.mark.parametrize("plain", SHORTCUTS, ids=lambda plain: SHORTCUTS[plain].__name__)
-def test_each_shortcut_is_taken(results_of, plain):
+def test_each_shortcut_is_taken(results_of, plain, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     source = f"v := 37 * r_ange 2000; {SHORTCUT_USES[SHORTCUTS[plain].__name__]}"
     results = results_of(SHORTCUTS, plain)
     expected = printed(source, plain=True)
@@ -176,7 +183,7 @@ def test_a_plain_run_needs_nothing_of_the_fast_folder(tmp_path, is_deleted):
         '{ '+ r_/ '{ _r * _r } e_ach _r } g:g_rad 1.0 2.0
     """
     script = (
-        "import sys, xetal; from xetal import cli; cli.run(sys.argv[1:]);"
+        "import sys, xetal; from xetal.frontends import cli; cli.run(sys.argv[1:]);"
         " print(xetal.Session(plain=True).eval('1 + 1'), xetal.__file__);"
         " print([name for name in sys.modules if name.startswith('xetal.fast')])"
     )

@@ -1,6 +1,8 @@
 """Calls a bundled library on NumPy's values."""
 
 import io
+import math
+import re
 from functools import reduce
 from operator import add
 
@@ -43,3 +45,56 @@ def dot(a, b):
 
 def assert_same(found, expected):
     np.testing.assert_array_equal(found, np.asarray(expected, float), strict=True)
+
+
+exp, tanh, erf, log, power = map(np.vectorize, (math.exp, math.tanh, math.erf, math.log, math.pow))
+
+
+def softmax(x):
+    e = exp(x - x.max(-1, keepdims=True))
+    return e / total(e)[..., None]
+
+
+ALIASES = {
+    "a": "Arrays",
+    "act": "Activations",
+    "ad": "Grad",
+    "at": "Attention",
+    "c": "Combinators",
+    "cv": "Conv",
+    "f": "Format",
+    "g": "Geometry3D",
+    "gr": "Grouping",
+    "k": "Check",
+    "m": "Maybe",
+    "ml": "Learn",
+    "nm": "Norm",
+    "nn": "NN",
+    "p": "Plot",
+    "r": "Random",
+    "s": "Stats",
+    "sm": "Sample",
+    "sx": "Statistics",
+    "t": "Strings",
+    "tu": "Turtle",
+    "v": "Svg",
+    "x": "Macros",
+}
+
+
+def program(lines):
+    """The lines, after an import for each alias that they use."""
+    used = set(re.findall(r"\b(\w+):\w+_", "\n".join(lines))) & ALIASES.keys()
+    return "\n".join([*(f'"{alias}:" u_se< "{ALIASES[alias]}"' for alias in sorted(used)), *lines])
+
+
+def literal(value):
+    if isinstance(value, str):
+        return '"' + value.replace("\n", r"\n").replace("\t", r"\t") + '"'
+    value = np.asarray(value)
+    items = " ".join(map(repr, value.ravel().tolist()))
+    return f"({' '.join(map(str, value.shape))} r_eshape {items})" if value.ndim else items
+
+
+def strand(items):
+    return " ".join(map(literal, items))

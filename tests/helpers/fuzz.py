@@ -11,19 +11,22 @@ from pathlib import Path
 
 import atheris
 
+from xetal.frontends.engines import new_engine
+from xetal.libraries import BUNDLE
+
 with atheris.instrument_imports(include=["xetal"]):
-    import xetal.modules.macros  # noqa: F401 - loaded now so that it is instrumented
+    import xetal.language.modules.macros  # noqa: F401 - loaded now so that it is instrumented
     from xetal import fast
-    from xetal.evaluator.program import lowered
-    from xetal.interpreter import Interpreter
-    from xetal.runtime.errors import XetalError
-    from xetal.runtime.host import Host
-    from xetal.syntax.drawing import decorate, tolerant_ascii
-    from xetal.syntax.reading import source_of
+    from xetal.language.diagnostics.errors import XetalError
+    from xetal.language.evaluator.program import lowered
+    from xetal.language.interpreter import Interpreter
+    from xetal.language.runtime.host import Host
+    from xetal.language.syntax.drawing import decorate, tolerant_ascii
+    from xetal.language.syntax.reading import source_of
 
 
 def check_but_do_not_run(data):
-    text, interpreter = data.decode(errors="replace"), Interpreter(Host())
+    text, interpreter = data.decode(errors="replace"), Interpreter(Host(BUNDLE), new_engine())
     decorate(tolerant_ascii(text))
     try:
         with interpreter.attempt():

@@ -4,17 +4,16 @@ The writer knows the type and shape of each expression, so that most programs su
 asks for the wrong shape on purpose, or lets a shape depend on the data.
 """
 
-import io
 import random
 import re
 from math import prod
 
-from xetal.interpreter import Interpreter
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.printing import text_of
-from xetal.runtime.source import Source
-from xetal.runtime.values import shape_of
+from running import new_interpreter
+
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.text.printing import text_of
+from xetal.language.values.arrays import shape_of
 
 INT, FLOAT, CHAR = "Int", "Float", "Char"
 USUAL = {
@@ -91,6 +90,7 @@ J '+ '= i_nner J ¦ t_ally 'r_ev m_ap J ¦ '= r_/ J ¦ J '+ '* i_nner J > i
 G nn:m_se G ¦ (a_bs G) nn:c_rossEntropy a_bs G ¦ '/ r_/ G ¦ f d_ecode G ¦ a:m_eanPresent G
 f_irst 3 nn:o_neHot 1 + i m_od 3 ¦ 1 1 nn:a_ccuracy 2 2 r_eshape G ¦ f_irst G nn:b_ias G
 f_irst r_avel (2 2 r_eshape G) nn:d_ense 3 2 r_eshape G ¦ f_irst (1, G) nn:a_ddAxis G
+1 2 nn:l_ogitLoss 2 3 r_eshape G ¦ f_irst 0.5 nn:d_ropout! G
 """,
     CHAR: "f_irst V ¦ f_irst r_ev s_ort V",
 }
@@ -342,11 +342,14 @@ def reshaped(shape, text):
 
 def behaviour(program, **settings):
     """All that a run shows: its values with their shapes, what it prints, and its error."""
-    host = Host(io.StringIO(), seed=1, **settings)
+    interpreter = new_interpreter(**settings)
+    host = interpreter.host
     try:
-        Interpreter(host).run(
-            Source("-e", program), report=lambda it: host.print(f"{shape_of(it)} {text_of(it)}")
+        interpreter.run(
+            Source("-e", program),
+            report=lambda it: host.console.print(f"{shape_of(it)} {text_of(it)}"),
         )
     except XetalError as error:
-        return host.output.getvalue(), error.code, error.message, error.line, error.column
-    return host.output.getvalue(), None
+        place = error.line, error.column, error.notes
+        return host.console.output.getvalue(), error.code, error.message, *place
+    return host.console.output.getvalue(), None

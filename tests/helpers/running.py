@@ -2,22 +2,35 @@
 
 import io
 
-from xetal.interpreter import Interpreter
-from xetal.python.calls import symbol_of
-from xetal.python.conversion import from_python
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.printing import text_of
-from xetal.runtime.source import Source
-from xetal.runtime.values import shape_of
+from xetal.frontends.engines import new_engine
+from xetal.frontends.python.calls import symbol_of
+from xetal.frontends.python.conversion import from_python
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.dice import Dice
+from xetal.language.runtime.host import Console, Host, Settings
+from xetal.language.text.printing import text_of
+from xetal.language.values.arrays import shape_of
+from xetal.libraries import BUNDLE
 
 
-def outcome(source, *, plain=False, exact=False, untyped=False, **variables):
+def new_interpreter(
+    *, plain=False, untyped=False, seed=1, float32=False, runner="numpy", **settings
+):
+    """One with the bundled libraries, which prints to a StringIO and has no input."""
+    host = Host(BUNDLE, Settings(**settings), Console(io.StringIO(), iter(())), Dice(seed))
+    return Interpreter(host, new_engine(plain, float32, runner), untyped)
+
+
+def outcome(source, *, plain=False, exact=False, untyped=False, keeps_locals=False, **variables):
     """The shape and text of the last result, or the error's code; and what was printed.
 
     `plain` is `--plain`.
     """
-    interpreter = Interpreter(Host(io.StringIO(), exact=exact, plain=plain, seed=1), untyped)
+    interpreter = new_interpreter(
+        plain=plain, exact=exact, untyped=untyped, keeps_locals=keeps_locals
+    )
     results = []
     try:
         with interpreter.attempt():
@@ -28,7 +41,7 @@ def outcome(source, *, plain=False, exact=False, untyped=False, **variables):
             result = (shape_of(results[-1]), text_of(results[-1]))
     except XetalError as error:
         result = error.code
-    return result, interpreter.host.output.getvalue()
+    return result, interpreter.host.console.output.getvalue()
 
 
 def printed(source, **how):

@@ -183,3 +183,11 @@ def test_completion_help_and_input():
 
 def test_installing_needs_the_word(xetal):
     assert "error[bad-command]" in xetal("kernel").err
+
+
+def test_a_notebook_chooses_its_precision():
+    thirds = "f_irst 9 '{ x -> 1 / 3 + 0 * s_in x } p_ower 1.0 2.0"
+    _, single, _, double = run_notebook(
+        "xetal", [")engine numpy float32", thirds, ")engine numpy", thirds]
+    )
+    assert (single, double) == ("0.3333333432674408\n", f"{1 / 3}\n")

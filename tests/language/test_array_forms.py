@@ -1,17 +1,15 @@
 """How an array is held never shows: not its layout, its byte order, or the platform's integer."""
 
-import io
 import pickle
 import re
 
 import numpy as np
 import pytest
+from running import new_interpreter
 
 import xetal
-from xetal.interpreter import Interpreter
-from xetal.runtime.host import Host
-from xetal.runtime.source import Source
-from xetal.runtime.values import Box
+from xetal.language.diagnostics.source import Source
+from xetal.language.values.arrays import Box
 
 # Each works on vectors and matrices of Ints, Floats or Bools, called x.
 ON_NUMBERS = re.split("    |\n", r"""
@@ -99,9 +97,7 @@ def test_every_array_of_ints_has_64_bits(items, shape):
     """Results are read as the language holds them, since Python would be given a conversion."""
     given = f"{NN}x := {' '.join(map(str, shape))} r_eshape {items}\n"
     results = []
-    Interpreter(Host(io.StringIO())).run(
-        Source("-e", given + "\n".join(ON_NUMBERS)), report=results.append
-    )
+    new_interpreter().run(Source("-e", given + "\n".join(ON_NUMBERS)), report=results.append)
     for source, result in zip(ON_NUMBERS, results, strict=True):
         for array in arrays_in(result):
             assert array.dtype in (np.int64, np.float64, np.bool_), source

@@ -1,22 +1,22 @@
 """What holds for every text and every program. The cases are seeded."""
 
-import io
-
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from programs import programs
-from running import outcome
+from running import new_interpreter, outcome
 
-from xetal.checker.notation import show_type
-from xetal.interpreter import Interpreter
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.source import Source
-from xetal.runtime.values import Box, items_of
-from xetal.syntax.drawing import decorate
-from xetal.syntax.scanner import scan
-from xetal.syntax.spelling import to_ascii
+from xetal.frontends.engines import new_engine
+from xetal.language.checker.notation import show_type
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.host import Host
+from xetal.language.syntax.drawing import decorate
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.values.arrays import Box, items_of
+from xetal.libraries import BUNDLE
 
 PIECES = r"""
 1 -2 0.5 1e3 x y! u:f_ h:x sq:g_ r_ev r_/_2 o_- c_at e_ach n_eg^2 []A []U_CS i_f< f_ormat< u_se<
@@ -35,7 +35,7 @@ def soup(pieces):
 @given(soup(PIECES) | soup(PIECES + DECORATIONS) | st.text(), st.booleans())
 def test_any_text_gives_a_result_or_an_error_with_its_place(text, untyped):
     try:
-        Interpreter(Host(io.StringIO()), untyped).run(Source("-e", text))
+        new_interpreter(untyped=untyped).run(Source("-e", text))
     except XetalError as error:
         assert str(error).startswith(f"error[{error.code}]: ")
         assert 1 <= error.line <= text.count("\n") + 1
@@ -71,7 +71,7 @@ def has_type(value, type_):
 @given(programs())
 def test_a_value_has_its_inferred_type(program):
     source, type_ = program
-    interpreter, values = Interpreter(Host()), []
+    interpreter, values = Interpreter(Host(BUNDLE), new_engine()), []
     try:
         unit = interpreter.run(Source("-e", source), report=values.append)
     except XetalError as error:

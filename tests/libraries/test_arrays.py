@@ -77,3 +77,25 @@ def test_rounding_is_python_s(arrays, places):
 )
 def test_edges_and_bad_input(code, expected, plain):
     assert printed(IMPORT + code, plain=plain) == expected
+
+
+def test_shaped_keeps_every_item(run):
+    assert run("s_hape 2 -1 2 a:s_haped r_ange 12", "(r_ange 0) a:s_haped 1 1 r_eshape 7") == [
+        "2 3 2",
+        "7",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("shape", "error"),
+    [
+        ("2 2", "shape-mismatch"),
+        ("3 4", "shape-mismatch"),
+        ("4 -1", "shape-mismatch"),
+        ("0 -1", "shape-mismatch"),
+        ("-1 -1", "domain"),
+        ("-2 -3", "domain"),
+    ],
+)
+def test_shaped_neither_repeats_nor_drops(refusal, shape, error):
+    assert refusal(f"{shape} a:s_haped r_ange 6")[0] == error

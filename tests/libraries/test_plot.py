@@ -1,5 +1,7 @@
 """The Plot library. Its pictures are checked for what holds in any version of matplotlib."""
 
+import base64
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -8,9 +10,9 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
 from xetal import Session
-from xetal.libraries import plot
 
 IMPORT = '"p:" u_se< "Plot"\n'
 NAN = np.nan
@@ -46,6 +48,13 @@ def test_charts_of_characters_leave_gaps(p):
     assert rows(p("b_ars", ["a", "b", "c"], [NAN, -1, 2])) == wanted
     assert rows(p("h_istogram", 1, [-0.125, NAN, -0.001])) == [f"-0.13-0.00 |{'#' * 40} 2"]
     assert rows(p("s_catter", [3, 2], [[0, 1, 2], [0, NAN, 1]])) == ["  *", "*"]
+
+
+def test_charts_of_characters_have_no_fixed_scale(run):
+    labels = [row.split()[0] for row in run("2 p:h_istogram 0.001 0.002 0.003")]
+    assert labels == ["0.0010-0.0020", "0.0020-0.0030"]
+    assert [row.split()[-1] for row in run("3 p:h_istogram 1e-15 2e-15 3e-15")] == ["1", "1", "1"]
+    assert run("5 1 p:s_catter 2 3 r_eshape 0 1e-9 2e-9 0 0 0") == ["* * *"]
 
 
 def test_a_picture_is_shown_and_given_back(p):
@@ -88,6 +97,31 @@ def test_bars_are_as_long_as_their_numbers(p):
     assert extents(p("h_istogram!", 2, [0, 1e-15, NAN, 1e-15, 4e-15]), 1) == [1, 0.333]
 
 
+def embedded(svg):
+    """The pixels of each image in a picture, the right way up."""
+    found = ElementTree.fromstring(svg).iter(f"{SVG}image")
+    addresses = [it.get("{http://www.w3.org/1999/xlink}href") for it in found]
+    return [imread(io.BytesIO(base64.b64decode(it.split(",")[1])))[::-1] for it in addresses]
+
+
+def corners(pixels):
+    return pixels[[2, 2, -3, -3], [2, -3, 2, -3], :3].astype(float).round(1).tolist()
+
+
+def test_images_have_square_pixels_and_a_caption_each(p):
+    svg = p("i_mages!", ["<one>", "two"], [[[0, 1, 1, 1], [0.4, 0, 0, 0]], np.ones((2, 4))])
+    first, second = embedded(svg)
+    assert texts(svg) == ["<one>", "two"]
+    assert first.shape[1] / first.shape[0] == pytest.approx(2, abs=0.02)
+    assert corners(first) == [[0] * 3, [1] * 3, [0.4] * 3, [0] * 3]
+    assert corners(second) == [[1] * 3] * 4
+
+
+def test_images_take_colour_as_channels_and_widen_their_range(p):
+    [pixels] = embedded(p("i_mages!", [""], [[[[255, 0]], [[0, 0]], [[0, 102]]]]))
+    assert corners(pixels)[:2] == [[1, 0, 0], [0, 0, 0.4]]
+
+
 def test_many_points_make_a_small_file(p):
     xy = np.random.default_rng(1).normal(size=(2, 100_000))
     svg = p("p_oints!", [""], (xy, 1))
@@ -112,13 +146,11 @@ def test_matplotlib_loads_only_for_a_picture_and_never_pyplot(p):
     assert Path("eval-1.svg").read_text(encoding="utf-8") == p("l_ine!", [1, 3, 2])
 
 
-@pytest.mark.parametrize("platform, cause", [("linux", "pip install"), ("emscripten", "browser")])
-def test_without_matplotlib_only_the_pictures_fail(xetal, monkeypatch, platform, cause):
+def test_without_matplotlib_only_the_pictures_fail(xetal, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    monkeypatch.setattr(plot, "sys", type("sys", (), {"platform": platform}))
-    status, out, err = xetal("-e", IMPORT + "p:s_park 1 2; p:l_ine! 1 2")
-    assert (status, out) == (1, "▁█\n")
-    assert all(part in err for part in ("error[missing-extra]", cause))
+    status, out, err = xetal("-e", IMPORT + "p:s_park 1 2; p:c_anDraw? @; p:l_ine! 1 2")
+    assert (status, out) == (1, "▁█\n0\n")
+    assert all(part in err for part in ("error[missing-extra]", "pip install"))
 
 
 @pytest.mark.parametrize(
@@ -132,6 +164,10 @@ def test_without_matplotlib_only_the_pictures_fail(xetal, monkeypatch, platform,
         ('"" "" p:p_oints! (2 2 r_eshape 1, 0 1)', "groups count from 1"),
         ('("a" "b", "a" "b") p:h_eat! 2 3 r_eshape 1', "a name for each column"),
         ('("" "", "" "") p:h_eat! 2000 2000 r_eshape 1', "error[too-large]"),
+        ('"a" "b" p:i_mages! 3 2 2 r_eshape 1', "a caption for each picture"),
+        ('"a" "b" p:i_mages! 2 64 r_eshape 1', "not shape 2 64"),
+        ('"a" "b" p:i_mages! 2 8 8 3 r_eshape 1', "n by 3 by height by width"),
+        ('"" "" p:i_mages! 1001 1 1 r_eshape 1', "error[too-large]"),
         ("0 p:h_istogram 1 2", "at least one bin"),
         ("1000000000 p:h_istogram! 1 2", "error[too-large]"),
         ("p:l_ine! -1e308 1e308", "error[domain]"),

@@ -20,12 +20,17 @@ def test_normal_draws_every_radius_and_then_every_angle():
     assert_same(Library("Random")("x:n_ormal! 2 3"), np.reshape(expected, (2, 3)))
 
 
-@pytest.mark.parametrize("weights", [[3], [0, 0], [0.1, 0, 0, 0.2, 0.7, 0], [5, -2, 1]])
+@pytest.mark.parametrize("weights", [[3], [0, 2], [0.1, 0, 0, 0.2, 0.7, 0]])
 def test_weighted_counts_the_edges_at_or_below_each_draw(weights):
     edges = np.array([total(np.array(weights[: n + 1], float)) for n in range(len(weights))])
     draws = edges[-1] * ((keys(2000) - 1) / 1e9)
     found = Library("Random")("w x:w_eighted! 2000", w=weights)
     assert found.tolist() == (1 + (edges <= draws[:, None]).sum(1)).tolist()
+
+
+@pytest.mark.parametrize("weights", [[1, -1, 1], [0, 0], [1, math.nan], [1, math.inf]])
+def test_weights_are_checked(weights):
+    assert Library("Random").refusal("w x:w_eighted! 9", w=np.array(weights, float)) == "domain"
 
 
 def test_philox_gives_the_known_answers_of_random123():

@@ -9,7 +9,7 @@ from bundled import Library, assert_same, normal, total
 from numpy.testing import assert_allclose
 from running import outcome, printed
 
-from xetal.evaluator import walking
+from xetal.language.evaluator import walking
 
 
 @pytest.fixture(scope="module")
@@ -76,10 +76,41 @@ def test_groups_of_a_matrix_are_matrices(gr):
     assert [group.tolist() for group in groups] == [[[1, 2], [5, 6]], [[3, 4]]]
 
 
-def test_there_is_a_group_for_each_unique_key_even_among_nans(gr):
-    keys = [np.nan, 0.0, np.nan, -0.0, 1.0]
-    assert gr("k x:s_um 1 2 4 8 16", k=keys).tolist() == [1, 10, 4, 16]
-    assert gr("t_ally u_nique k") == 4
+def test_the_nans_are_one_group(gr):
+    keys = [1.0, np.nan, 0.0, np.nan, -0.0]
+    assert gr("k x:s_um 1 2 4 8 16", k=keys).tolist() == [1, 10, 20]
+    assert gr("x:c_ount k").tolist() == [1, 2, 2]
+
+
+def test_a_nan_is_the_extreme_of_its_own_group_only(gr):
+    for name in ("l_east", "g_reatest"):
+        found = gr(f"1 1 2 x:{name} v", v=[np.nan, 1.0, 2.0])
+        np.testing.assert_array_equal(found, [np.nan, 2])
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ('sx:m_edian n_umbers "4 5 inf"', "5.0"),
+        ('sx:s_ummary n_umbers "-inf 1 2 inf"', "-inf -inf 1.5 inf inf"),
+        ("sx:m_edian -1e308 1e308", "0.0"),
+        ("3 sx:b_ins 1e-15 2e-15 3e-15", "1 1 1"),
+        ("3 sx:b_ins 1700000000000000000 + 0 1 2", "1 1 1"),
+        ("sx:z_scores 1700000000000000000 + 0 2", "-1.0 1.0"),
+        ("sx:z_scores 1e-200 * 1 3", "-1.0 1.0"),
+        ("f_loor 0.5 + 1000 * sx:z_scores 1e15 + 0 0 0.125", "-707 -707 1414"),
+        ("(1e200 * 1 3) sx:c_orrelation 1e-200 * 3 1", "-1.0"),
+        ("f_loor 0.5 + (1e-200 * 1 2 4) sx:f_it 3e-200 * 1 2 4", "0 3"),
+    ],
+)
+def test_statistics_at_the_ends_of_the_range(run, code, expected):
+    assert run(code) == [expected]
+
+
+def test_rounding_does_not_pass_for_spread(refusal):
+    assert refusal("sx:z_scores 3 r_eshape 0.1")[0] == "panic"
+    assert refusal("(10 r_eshape 0.1) sx:c_orrelation 10 r_eshape 0.3")[0] == "panic"
+    assert "column 2" in refusal("sx:z_scores 3 2 r_eshape 1 0.1 2 0.1 4 0.1")[1]
 
 
 def test_quantiles_and_bins_agree_with_numpy(sx):

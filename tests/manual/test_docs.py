@@ -27,18 +27,18 @@ from unittest import mock
 
 import pytest
 
-from xetal import cli
-from xetal.checker import types
-from xetal.evaluator.lowering import MAX_INSTANCES
+from xetal.frontends import cli
+from xetal.language.checker import types
+from xetal.language.evaluator.lowering import MAX_INSTANCES
+from xetal.language.modules import macros
+from xetal.language.syntax import builder
+from xetal.language.syntax.brackets import MAX_BRACKETS
+from xetal.language.syntax.reading import MAX_SOURCE
+from xetal.language.system.errors import MAX_RUNS
+from xetal.language.system.pictures import MAX_CELLS
+from xetal.language.values import traced
+from xetal.language.values.arrays import MAX_ITEMS, MAX_RANK
 from xetal.libraries.arrays import MAX_SETTLING
-from xetal.modules import macros
-from xetal.runtime.values import MAX_ITEMS, MAX_RANK
-from xetal.syntax import builder
-from xetal.syntax.brackets import MAX_BRACKETS
-from xetal.syntax.reading import MAX_SOURCE
-from xetal.system.errors import MAX_RUNS
-from xetal.system.pictures import MAX_CELLS
-from xetal.tracing import tracer
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
@@ -239,7 +239,7 @@ def test_the_errors_page_has_each_code_of_the_source_once():
         ("parts of a type", types.MAX_SIZE),
         ("depth of a type", types.MAX_DEPTH),
         ("mixtures of Int and Float", MAX_INSTANCES),
-        ("gradients inside one another", tracer.MAX_NESTING),
+        ("gradients inside one another", traced.MAX_NESTING),
         ("steps of Arrays' `s_ettle`", MAX_SETTLING),
         ("runs of a body", MAX_RUNS),
         ("cells or points of a picture", MAX_CELLS),

@@ -9,17 +9,29 @@ from pathlib import Path
 import pytest
 
 from xetal import libraries
-from xetal.cli.doctests import try_examples
-from xetal.interactive.documentation import Entry, Example, builtin_entries, library_entries
-from xetal.interpreter import Interpreter
-from xetal.runtime.host import Host
-from xetal.runtime.source import Source
-from xetal.system import all_builtins
+from xetal.analysis.help.documentation import Entry, Example, builtin_entries, library_entries
+from xetal.frontends.cli.doctests import try_examples
+from xetal.frontends.engines import new_engine
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.dice import Dice
+from xetal.language.runtime.host import Console, Host
+from xetal.language.system import all_builtins
+from xetal.libraries import BUNDLE
 
 DOCS = Path(__file__).parents[2] / "docs"
 NOTICE = "<!-- Made from the help records by `pytest --record tests/manual/test_reference.py`. -->"
 # As the examples of the Python libraries have them.
-ALIASES = {"NN": "nn:", "Data": "d:", "Plot": "p:", "Grad": "ad:", "Arrays": "a:"}
+ALIASES = {
+    "NN": "nn:",
+    "Data": "d:",
+    "Plot": "p:",
+    "Grad": "ad:",
+    "Arrays": "a:",
+    "Optim": "op:",
+    "Weights": "w:",
+    "Hub": "hub:",
+}
 
 # The headings, in their order on the page, by the module that defines the records.
 FAMILIES = {
@@ -50,7 +62,7 @@ FAMILIES = {
 
 # The index of the libraries. Each must be here, and is listed once it is bundled.
 PURPOSES = {
-    "Read data": {"Data": "tables, CSV and `.npy` files"},
+    "Read data": {"Data": "tables, CSV, arrays and images"},
     "Shape and summarise it": {
         "Arrays": "rows against a vector, folds from the left, rounding, missing values",
         "Grouping": "counts, sums and means by key",
@@ -64,15 +76,17 @@ PURPOSES = {
     "Fit and train": {
         "Learn": "k-means, nearest neighbours, principal components, logistic regression",
         "Grad": "gradients of any function",
-        "Optim": "steps of gradient descent and Adam",
+        "Optim": "gradient descent, AdamW, clipping, a schedule for the rate",
+        "Weights": "a whole model as one value, and its checkpoints",
     },
     "Build a network": {
-        "NN": "dense layers, softmax, losses",
+        "NN": "dense layers, softmax, losses, dropout",
         "Activations": "activation functions and their slopes",
         "Norm": "layer and RMS normalisation",
-        "Attention": "scores, masks, a head",
+        "Attention": "scores, masks, one head or many",
         "Conv": "convolution and pooling",
         "Sample": "choosing a token from scores",
+        "Hub": "pretrained models' files, settings and tokenizers",
     },
     "Draw": {
         "Plot": "charts, as text or pictures",
@@ -196,7 +210,9 @@ def python_records():
 @pytest.mark.parametrize(("library", "entry"), list(python_records()))
 def test_a_record_has_a_summary_and_true_examples(library, entry, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    interpreter = Interpreter(Host(seed=1, input=iter(())))
+    interpreter = Interpreter(
+        Host(BUNDLE, console=Console(input=iter(())), dice=Dice(1)), new_engine()
+    )
     if library:
         interpreter.run(Source("-e", f'"{ALIASES[library]}" u_se< "{library}"'), growing=True)
     assert entry.summary

@@ -12,8 +12,9 @@ from numpy.testing import assert_allclose
 from running import outcome, printed
 
 from xetal import XetalError
-from xetal.libraries import grad, progress
-from xetal.runtime.traced import tracers
+from xetal.language.runtime import progress
+from xetal.language.values.traced import tracers
+from xetal.libraries import grad
 
 IMPORT = '"x:" u_se< "Grad"\n'
 WAYS = [{}, {"plain": True}, {"exact": True}, {"untyped": True}]
@@ -95,7 +96,7 @@ def test_an_error_has_its_place_and_leaves_the_session_sound(code, error, place)
     "code",
     [
         '\'{ t -> 1.0 } x:g_rad "ab"',
-        "'{ t -> 1.0 } x:g_rad (1.0, e_nclose 1.0)",
+        '\'{ t -> 1.0 } x:g_rad (1.0, e_nclose "a")',
         "'{ t -> 1.0 } x:g_rad 's_in",
         '\'{ t -> f_irst "a" } x:g_rad 1.0',
         "'{ t -> (t, t) } x:g_rad 1.0",

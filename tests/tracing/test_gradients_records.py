@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from operands import forms
 
 from xetal import Session, XetalError, libraries
-from xetal.interactive.documentation import builtin_entries, library_entries
+from xetal.analysis.help.documentation import builtin_entries, library_entries
 
 # All of these depend on the point: matrices X, Y and the positive P, vectors v and w, a scalar s.
 NAMES = "Y := s_in 3.0 * o_\\ X; P := e_xp X; v := 1 s_elect X; w := 2 s_elect X; s := f_irst w"
@@ -43,12 +43,17 @@ x:d_mish X ¦ x:h_ardSwish 3 * X ¦ x:d_hardSwish X ¦ (Y, P) x:g_lu X ¦ (Y, P)
 (0, v) '* x:c_ells (1, X) ¦ X '* x:r_ows v ¦ (X > 0) x:c_hoose (Y, s) ¦ v '* x:f_old X
 v '* x:r_unning X ¦ '{ 0.1 > a_bs _r } '{ _r / 2 } x:u_ntil s ¦ '{ _r m_ax 1 o_- _r } x:s_ettle v
 x:m_eanPresent X c_at n_umbers "nan 1 nan 2" ¦ v x:f_ill X c_at n_umbers "nan 1 nan 2"
+2 -1 x:s_haped X
 """,
-    "Attention": "(X, Y) x:s_cores Y ¦ (x:c_ausal 4) x:w_eights X ¦ (X, Y, P) x:h_ead (Y, 1.0)",
+    "Attention": """
+(X, Y) x:s_cores Y ¦ (x:c_ausal 4) x:w_eights X ¦ (X, Y, P) x:h_ead (Y, 1.0)
+(2, x:c_ausal 4) x:a_ttend (X, Y, P)
+""",
     "Conv": """
 x:w_indows 1 4 4 r_eshape X ¦ (4 9 r_eshape Y, v) x:c_onv 1 4 4 r_eshape X
 x:p_ool 1 1 4 4 r_eshape X ¦ (1 1 4 4 r_eshape X) x:u_npool 1 1 2 2 r_eshape v
 { (K, B) -> B c_at r_avel K } (x:w_indows 1 4 4 r_eshape X) x:g_rads 1 2 2 2 r_eshape Y
+(4 1 2 2 r_eshape Y, v, 2, 1) x:l_ayer 1 4 4 r_eshape X ¦ 2 x:m_axPool X ¦ 3 x:m_eanPool X
 """,
     "Format": "x:c_olumn (e_nclose v) c_at e_nclose 2 t_ake w",
     "Geometry3D": """
@@ -74,11 +79,14 @@ x:d_iag X ¦ x:t_race X ¦ X x:m_ul v ¦ v x:s_olve X ¦ Y x:s_olve X ¦ x:i_nve
     "NN": """
 x:r_elu X ¦ s x:l_eaky X ¦ x:s_igmoid X ¦ x:t_anh X ¦ x:s_oftmax X ¦ x:l_ogSoftmax X
 X x:d_ense Y c_at v ¦ (1, v) x:a_ddAxis X ¦ v x:b_ias X ¦ Y x:c_rossEntropy P ¦ X x:m_se Y
+2 4 1 2 x:l_ogitLoss X ¦ 0.0 x:d_ropout! X
 """,
     "Norm": "x:s_tandard X ¦ (v, w) x:l_ayer X ¦ v x:r_ms X",
     "Optim": """
 s x:s_gd (X, Y) ¦ { (a, b, c) -> a + b * c } (s, 2.0) x:a_dam (X, Y, P, Y)
 { (a, b, c) -> a + b * c } (s, 0.8, 0.9, 2.0) x:a_damWith (X, Y, P, Y)
+{ (a, b, c, _) -> a + b * c } (s, 0.1 * s) x:u_pdate ((X, Y, P, 2.0), Y)
+{ (a, _, _, _) -> a } x:b_egin X ¦ (0.1 * a_bs s) x:c_lip X ¦ (a_bs s, 9.0) x:c_osine 4 * P
 """,
     "Plot": "5 x:l_inspace (s, f_irst v)",
     "Random": """
@@ -96,6 +104,10 @@ x:m_ix (f_irst v) x:s_plit w c_at v ¦ 6 x:p_adLeft v ¦ 6 x:p_adRight v ¦ 7 x:
 2 x:r_epeat v
 """,
     "Turtle": "v x:w_alk 30 * w ¦ x:p_oints 30 * v ¦ s x:t_urn v",
+    "Weights": """
+x:f_lat 's_in x:m_ap (X, s) ¦ x:f_lat (v, s) '* x:z_ip (w, s) ¦ x:n_orm (X, e_nclose v)
+{ (a, b) -> a * b } (1 2 3, 0) x:l_ike 4 t_ake r_avel X
+""",
 }
 
 # These end in `not-differentiable`.
@@ -112,6 +124,7 @@ X x:a_ngles Y ¦ x:e_igenvalues X + o_\\ X ¦ x:e_igenvectors X + o_\\ X ¦ x:s_
 REASONS = {
     "it is flat between its steps": {"Arrays": "r_ound", "NN": "a_ccuracy"},
     "it is there to stop the gradient": {"Grad": "c_onstant"},
+    "it takes only the shapes of its argument": {"Weights": "l_oad"},
 }
 ONLY_PASS_ARGUMENTS_ON = {"Combinators", "Maybe"}
 

@@ -4,6 +4,6 @@
 """
 
 from xetal.analysis.document import Analysis, analyse
-from xetal.analysis.findings import Finding
+from xetal.analysis.lint.findings import Finding
 
 __all__ = ["Analysis", "Finding", "analyse"]

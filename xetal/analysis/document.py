@@ -6,18 +6,21 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from xetal.analysis import colours, hovering
-from xetal.analysis.bounds import Budget
-from xetal.analysis.checking import CheckedFile
-from xetal.analysis.findings import CALLED_FROM, Finding, finding_of
-from xetal.analysis.lints import Lint, find_lints
-from xetal.analysis.occurrences import Occurrence
-from xetal.analysis.shapes import infer_shapes
-from xetal.checker.lint import Levels, Settings
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host, running
-from xetal.runtime.source import Source
-from xetal.syntax.reading import source_of
+from xetal.analysis.editing import colours, hovering
+from xetal.analysis.lint.bounds import Budget
+from xetal.analysis.lint.checking import CheckedFile
+from xetal.analysis.lint.findings import CALLED_FROM, Finding, finding_of
+from xetal.analysis.lint.lints import Lint, find_lints
+from xetal.analysis.lint.occurrences import Occurrence
+from xetal.analysis.shapes.inference import infer_shapes
+from xetal.language.checker.lint import Levels, Settings
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.runtime import host
+from xetal.language.runtime.dice import Dice
+from xetal.language.runtime.host import Host, running
+from xetal.language.syntax.reading import source_of
+from xetal.libraries import BUNDLE
 
 
 def analyse(text: str, path: Path | None = None) -> Analysis:
@@ -47,8 +50,10 @@ class Analysis:
     ) -> None:
         """`levels` and `cfg` are those of the command line."""
         self.source, self.is_listing = source, False
-        self.host = Host(seed=0, cfg=cfg, program=source.path, effects=False, plain=True)
-        self.host.supervise = Budget().supervise
+        self.host = Host(
+            BUNDLE, host.Settings(cfg=cfg, program=source.path, effects=False), dice=Dice(0)
+        )
+        self.host.settings.supervise = Budget().supervise
         with running(self.host):
             self.file = CheckedFile(source)
             self.shapes = infer_shapes(self.file.sound_units)
@@ -57,7 +62,7 @@ class Analysis:
     def _findings(self, options: Settings) -> list[Finding]:
         """In the order of their places, without duplicates."""
         levels = Levels(self.file.tokens)
-        lints = [*find_lints(self.file), *map(Lint, levels.faults)]
+        lints = [*find_lints(self.file), *map(Lint, levels.faults + self.shapes.warnings)]
         linted = [finding_of(warning, self.source, fix) for warning, fix in lints]
         for failure in self.shapes.failures:
             linted.append(finding_of(failure, self.source)._replace(code="shape-mismatch"))

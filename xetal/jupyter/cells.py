@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import RLock
 
-from xetal.interactive.commands import Repl
-from xetal.interactive.inputs import parts_of
-from xetal.interactive.screen import Screen
-from xetal.interpreter import Interpreter
-from xetal.runtime.errors import XetalError
-from xetal.runtime.report import flush_output
+from xetal.frontends.interactive.commands import Repl
+from xetal.frontends.interactive.inputs import parts_of
+from xetal.frontends.interactive.screen import Screen
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import flush_output
+from xetal.language.interpreter import Interpreter
 
 INTERRUPTED = "the cell was stopped, and bound no names"
 
@@ -38,7 +38,11 @@ class Notebook:
         """The conditions for `run`. If anything in here fails, all of it is undone."""
         with self.turn, TemporaryDirectory(prefix="xetal-") as folder:
             workspace, host = self.repl.workspace, self.repl.workspace.host
-            host.draw, host.announce, host.input = Path(folder), self._announce, self._lines()
+            host.gallery.folder, host.gallery.announce, host.console.input = (
+                Path(folder),
+                self._announce,
+                self._lines(),
+            )
             try:
                 with self.repl.noting_changes(), workspace.attempt():
                     yield

@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from xetal.runtime.extras import require_extra
-from xetal.runtime.files import write_text
+from xetal.language.runtime.extras import require_extra
+from xetal.language.runtime.files import write_text
 
 
 def install_kernel() -> Path:

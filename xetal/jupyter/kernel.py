@@ -12,14 +12,16 @@ from ipykernel.kernelapp import IPKernelApp
 from ipykernel.kernelbase import Kernel
 
 from xetal import __version__
-from xetal.interactive.documentation import description
-from xetal.interactive.inputs import needs_more
-from xetal.interpreter import Interpreter
+from xetal.analysis.help.documentation import description
+from xetal.frontends.engines import new_engine
+from xetal.frontends.interactive.inputs import needs_more
 from xetal.jupyter.cells import INTERRUPTED, Notebook
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.report import flush_output, printable, report
-from xetal.syntax.drawing import pieces, tolerant_ascii
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import flush_output, printable, report
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.host import Host
+from xetal.language.syntax.drawing import pieces, tolerant_ascii
+from xetal.libraries import BUNDLE
 
 Reply = dict[str, Any]
 
@@ -39,7 +41,9 @@ class XetalKernel(Kernel):
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
-        self._notebook = Notebook(Interpreter(Host()), self._display, self.raw_input)
+        self._notebook = Notebook(
+            Interpreter(Host(BUNDLE), new_engine()), self._display, self.raw_input
+        )
         self._is_silent = False
 
     @property

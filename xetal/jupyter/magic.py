@@ -8,12 +8,14 @@ from typing import Any
 from IPython.core.magic import no_var_expand
 from IPython.display import publish_display_data
 
+from xetal.frontends.engines import new_engine
+from xetal.frontends.python.lending import Borrower
+from xetal.frontends.python.session import Session
 from xetal.jupyter.cells import INTERRUPTED, Notebook
-from xetal.python.lending import Borrower
-from xetal.python.session import Session
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.report import report
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import report
+from xetal.language.runtime.host import Host
+from xetal.libraries import BUNDLE
 
 _OPTION = re.compile(r"\s*-([io])\s+([^\s=]+)(?:\s*=\s*([^\s=]+))?\s*")
 _USAGE = "write `-i NAME`, `-o NAME`, or as in `-i X=X_train` the new name and then the old one"
@@ -27,7 +29,7 @@ class CellError(XetalError):
 
 
 def register(shell: Any) -> None:
-    notebook = Notebook(Borrower(Host()), publish_display_data, lambda: input())
+    notebook = Notebook(Borrower(Host(BUNDLE), new_engine()), publish_display_data, lambda: input())
 
     def xetal(line: str, cell: str | None = None) -> None:
         """Run the cell as X_eTaL. Its names stay for the `%%xetal` cells that follow.
@@ -91,5 +93,5 @@ def _passing(notebook: Notebook, name: str) -> Iterator[Session]:
         raise XetalError("type-mismatch", f"`{name}` cannot be passed: {failure}") from None
     except XetalError as error:
         if error.code == "bad-binding":
-            error._hint = f"give it another name, as in `-i X={name}`"
+            error.hint = f"give it another name, as in `-i X={name}`"
         raise

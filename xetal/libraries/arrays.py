@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives import core, loops
-from xetal.primitives.arguments import as_bools, count_of
-from xetal.primitives.arithmetic import add, choose, constant, divide, maximum, to_float
-from xetal.primitives.boxes import mixed
-from xetal.primitives.folds import require_alike
-from xetal.primitives.logic import equal, unequal
-from xetal.primitives.mapping import assembled
-from xetal.primitives.record import Table
-from xetal.primitives.scalar import Scalar, itemwise
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import apply, apply_two
-from xetal.runtime.traced import concrete
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core, loops
+from xetal.language.primitives.arguments import as_bools, count_of, known_ints, limit_rank
+from xetal.language.primitives.arithmetic import add, choose, constant, divide, maximum, to_float
+from xetal.language.primitives.boxes import mixed
+from xetal.language.primitives.folds import require_alike
+from xetal.language.primitives.logic import equal, unequal
+from xetal.language.primitives.loops import Loop
+from xetal.language.primitives.mapping import assembled
+from xetal.language.primitives.record import Records
+from xetal.language.primitives.scalar import Scalar, itemwise
+from xetal.language.runtime.engine import engine
+from xetal.language.values.arrays import (
     FLOAT,
     Array,
     Value,
@@ -26,6 +26,8 @@ from xetal.runtime.values import (
     as_cells,
     as_value,
     cells_of,
+    checked_shape,
+    describe_shape,
     empty_like,
     matches,
     paired_shape,
@@ -33,8 +35,10 @@ from xetal.runtime.values import (
     shape_of,
     truth,
 )
+from xetal.language.values.functions import apply, apply_two
+from xetal.language.values.traced import concrete
 
-EXPORTS = Table(is_pure=True, is_traceable=True)
+EXPORTS = Records(is_pure=True, is_traceable=True)
 export = EXPORTS.define
 
 MAX_SETTLING = 100_000  # steps
@@ -100,6 +104,37 @@ def chosen(mask: Value, pair: tuple[Value, Value]) -> Value:
     return itemwise(choose, (x, y, mask))
 
 
+def _of_any_size(extents: Value, x: Value) -> Array:
+    """For lint, to which an axis longer than LONGEST is one of unknown length."""
+    from xetal.tracing.shapes import LONGEST
+
+    wanted = known_ints(extents)
+    checked_shape([abs(extent) for extent in wanted])
+    shape = [LONGEST + 1 if extent < 0 else extent for extent in wanted]
+    return as_value(np.broadcast_to(np.zeros((), as_array(x).dtype), shape))
+
+
+@export("s_haped", "Int -> a -> a", shaped_like=_of_any_size)
+def shaped(extents: Value, x: Value) -> Value:
+    """`r_eshape` that refuses to repeat or drop items. One extent may be -1, for what is left.
+
+    >> -1 3 a:s_haped r_ange 6
+    1 2 3
+    4 5 6
+    """
+    limit_rank("s_haped", "left argument", extents)
+    wanted, size = known_ints(extents), math.prod(shape_of(x))
+    if min(wanted, default=0) < -1 or wanted.count(-1) > 1:
+        hint = "one extent may be -1, and no other may be negative"
+        raise XetalError("domain", f"`s_haped` cannot make {describe_shape(wanted)}", hint=hint)
+    others = abs(math.prod(wanted))
+    shape = [size // others if extent == -1 and others else extent for extent in wanted]
+    if math.prod(shape) != size or -1 in shape:
+        message = f"the {size} items of {describe_shape(shape_of(x))} do not make"
+        raise XetalError("shape-mismatch", f"{message} {describe_shape(wanted)}")
+    return as_value(as_array(x).reshape(checked_shape(shape)))
+
+
 @export("f_old", "Any s => (s -> a -> s) -> s -> a -> s")
 def fold(f: Value, state: Value, x: Value) -> Value:
     """`start 'f f_old v` is `state f cell` for each cell of v, from the first.
@@ -107,10 +142,10 @@ def fold(f: Value, state: Value, x: Value) -> Value:
     >> 0 '{ n digit -> digit + 10 * n } a:f_old 4 0 7
     407
     """
-    step, state = loops.stepping(f, len(as_cells(x)), state, arity=2)
-    for cell in cells_of(as_cells(x)):
-        state = step(state, cell)
-    return state
+    items = cells_of(as_cells(x))
+    with Loop("f_old", f, state, len(items), items) as loop:
+        del state  # the loop alone keeps it alive
+        return engine().iterate(loop)
 
 
 @export("r_unning", "(b -> a -> b) -> b -> a -> b", hidden="dtype")
@@ -120,12 +155,16 @@ def running_states(dtype: Any, f: Value, state: Value, x: Value) -> Value:
     >> 0 '{ n digit -> digit + 10 * n } a:r_unning 4 0 7
     4 40 407
     """
-    step, states = loops.caller(f, 2, len(as_cells(x))), []
-    if not len(as_cells(x)):
+    items, states = cells_of(as_cells(x)), []
+    if not items:
         return empty_like(state, (0, *shape_of(state)))
-    for cell in cells_of(as_cells(x)):
-        states.append(state := step(state, cell))
-        require_alike("r_unning", states)
+
+    def keep(latest: Value) -> None:
+        states.append(latest)
+        require_alike("r_unning", states, len(items))
+
+    with Loop("r_unning", f, state, len(items), items, keep) as loop:
+        engine().iterate(loop)
     return mixed(dtype, states, (len(states),))
 
 
@@ -136,9 +175,15 @@ def until(f: Value, is_done: Value, x: Value) -> Value:
     >> '{ _r > 100 } '{ 2 * _r } a:u_ntil 1
     128
     """
-    while not truth(concrete(apply(is_done, x))):
-        x = apply(f, x)
-    return x
+
+    def has_ended(state: Value) -> bool:
+        return truth(concrete(apply(is_done, state)))
+
+    if has_ended(x):
+        return x
+    with Loop("u_ntil", f, x, None, watch=has_ended) as loop:
+        del x  # the loop alone keeps it alive
+        return engine().iterate(loop)
 
 
 @export("s_ettle", "Match a => (a -> a) -> a -> a")
@@ -148,12 +193,18 @@ def settle(f: Value, x: Value) -> Value:
     >> '{ _r d_iv 2 } a:s_ettle 40
     0
     """
-    for _ in range(MAX_SETTLING):
-        before, x = x, apply(f, x)
-        if matches(before, x):
-            return x
-    hint = "Floats may never settle exactly: stop with a tolerance, by `u_ntil`"
-    raise XetalError("domain", f"the value still changed after {MAX_SETTLING} steps", hint=hint)
+
+    def has_settled(state: Value) -> bool:
+        nonlocal x
+        before, x = x, state
+        if not (is_same := matches(before, state)) and loop.done + 1 == MAX_SETTLING:
+            message = f"the value still changed after {MAX_SETTLING} steps"
+            hint = "Floats may never settle exactly: stop with a tolerance, by `u_ntil`"
+            raise XetalError("domain", message, hint=hint)
+        return is_same
+
+    with Loop("s_ettle", f, x, None, watch=has_settled) as loop:
+        return engine().iterate(loop)
 
 
 @export("r_ound", "Num a => Int -> a -> Float")

@@ -1,63 +1,56 @@
 """Gradients of any function of Floats, in reverse mode, and a loop that follows them.
 
-A point is a Float of any shape, or a tuple of points. The function may use guards, recursion,
-loops, boxes and other libraries, and may itself take a gradient.
+A point is a Float of any shape, a tuple of points, or an array of boxed points. The function may
+use guards, recursion, loops, boxes and other libraries, and may itself take a gradient.
 """
 
-from collections.abc import Iterator
 from contextlib import closing
 from math import prod
 
 import numpy as np
 
-from xetal.libraries.progress import Progress
-from xetal.primitives import core
-from xetal.primitives.arguments import count_of
-from xetal.primitives.arithmetic import constant, divide, subtract
-from xetal.primitives.boxes import mixed
-from xetal.primitives.mathematics import sqrt
-from xetal.primitives.record import Table
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import apply
-from xetal.runtime.traced import concrete, underlying
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import count_of
+from xetal.language.primitives.arithmetic import constant
+from xetal.language.primitives.boxes import mixed
+from xetal.language.primitives.loops import Loop
+from xetal.language.primitives.record import Records
+from xetal.language.runtime.engine import engine
+from xetal.language.values.arrays import (
     FLOAT,
     Value,
+    as_array,
     as_value,
     checked_shape,
     describe_shape,
     items_of,
     shape_of,
 )
-from xetal.tracing.backward import slopes_of
+from xetal.language.values.functions import Function, apply
+from xetal.language.values.nested import leaves_of, map_leaves
+from xetal.language.values.traced import concrete
+from xetal.libraries.optim import adam_step, begin
+from xetal.libraries.weights import with_arrays
+from xetal.tracing.backward import failure_of, is_finite, slopes_of
 from xetal.tracing.tape import Tape, Taped
 
-EXPORTS = Table(is_pure=True, is_traceable=True)
+EXPORTS = Records(is_pure=True, is_traceable=True)
 export = EXPORTS.define
 
 _STEP = 6e-6  # for central differences: about the cube root of a Float's precision
 
 
-def _parts(point: Value) -> list[Value]:
-    """The arrays of a point, in order."""
-    return [it for part in point for it in _parts(part)] if type(point) is tuple else [point]
-
-
-def _like(point: Value, parts: Iterator[Value]) -> Value:
-    """A point with the same tuples, around other arrays."""
-    return tuple([_like(part, parts) for part in point]) if type(point) is tuple else next(parts)
-
-
 def _taped(f: Value, point: Value) -> tuple[Tape, list[Taped], Value]:
     """The record of one call of f, the stand-ins that it was given, and its result."""
     with Tape() as tape:
-        inputs = [tape.watch(part) for part in _parts(point)]
-        return tape, inputs, _numbers(apply(f, _like(point, iter(inputs))))
+        inputs = [tape.watch(part) for part in leaves_of(point)]
+        return tape, inputs, _numbers(apply(f, with_arrays(point, inputs)))
 
 
 def _numbers(result: Value) -> Value:
     """Under `--untyped` a function may give anything, and the rest would have slopes of 0."""
-    if type(result) is tuple or np.asarray(underlying(result)).dtype.kind not in "bif":
+    if type(result) is tuple or as_array(result).dtype.kind not in "bif":
         raise XetalError("type-mismatch", "a gradient needs a function that gives Floats")
     return result
 
@@ -74,20 +67,26 @@ def _one_float(value: Value) -> Value:
     return value
 
 
-@export("v_alueGrad", "Floats a => (a -> Float) -> a -> (Float, a)")
+@export("v_alueGrad", "Floats a => (a -> Float) -> a -> (Float, a)", differentiates=True)
 def value_and_gradient(f: Value, point: Value) -> tuple[Value, Value]:
     """The value of the operand at a point and its gradient there, from one call.
 
     >> '{ (a, b) -> a * b } ad:v_alueGrad (2, 5)
     (10.0, (5.0, 2.0))
     """
+    step = Function(_differentiate, 2, builtin=EXPORTS["v_alueGrad"])
+    pair: tuple[Value, Value] = engine().caller(step, 2, 1)(f, point)
+    return pair
+
+
+def _differentiate(f: Value, point: Value) -> tuple[Value, Value]:
     tape, inputs, result = _taped(f, point)
     with closing(tape):
         slopes = slopes_of(tape, _one_float(result), 1.0, inputs)
-    return tape.unwrap(result), _like(point, iter(slopes))
+    return tape.unwrap(result), with_arrays(point, slopes)
 
 
-@export("g_rad", "Floats a => (a -> Float) -> a -> a")
+@export("g_rad", "Floats a => (a -> Float) -> a -> a", differentiates=True)
 def gradient(f: Value, point: Value) -> Value:
     """The gradient of the operand at a point: a slope for each item, in the point's shapes.
 
@@ -97,7 +96,7 @@ def gradient(f: Value, point: Value) -> Value:
     return value_and_gradient(f, point)[1]
 
 
-@export("j_acobian", "(Float -> Float) -> Float -> Float")
+@export("j_acobian", "(Float -> Float) -> Float -> Float", differentiates=True)
 def jacobian(f: Value, x: Value) -> Value:
     """The slope of each item of the result by each item of x: the result's axes, then those of x.
 
@@ -122,7 +121,7 @@ def held_constant(point: Value) -> Value:
     >> '{ x -> x * ad:c_onstant x } ad:g_rad 3
     3.0
     """
-    return _like(point, map(constant, _parts(point)))
+    return map_leaves(constant, point)
 
 
 @export("c_heck", "Floats a => (a -> Float) -> a -> Float", is_traceable=False, is_pure=False)
@@ -134,14 +133,14 @@ def check(f: Value, point: Value) -> float:
     >> 1e-6 > 's_in ad:c_heck 0.5
     1
     """
-    parts, slopes = _parts(point), map(concrete, _parts(gradient(f, point)))
+    parts, slopes = leaves_of(point), map(concrete, leaves_of(gradient(f, point)))
     worst, steepest = 0.0, 1.0
 
     def moved(which: int, index: int, by: float) -> tuple[float, float]:
         changed = np.array(parts[which], FLOAT)
         changed.flat[index] += by
         others = [*parts[:which], as_value(changed), *parts[which + 1 :]]
-        return changed.item(index), concrete(apply(f, _like(point, iter(others))))
+        return changed.item(index), concrete(apply(f, with_arrays(point, others)))
 
     for which, (part, its_slopes) in enumerate(zip(parts, slopes, strict=True)):
         for index, (item, slope) in enumerate(
@@ -154,7 +153,9 @@ def check(f: Value, point: Value) -> float:
     return worst / steepest
 
 
-@export("m_inimize", "Floats a => (a -> Float) -> (Int, Float) -> a -> (a, Float)")
+@export(
+    "m_inimize", "Floats a => (a -> Float) -> (Int, Float) -> a -> (a, Float)", differentiates=True
+)
 def minimize(f: Value, plan: tuple[Value, Value], point: Value) -> tuple[Value, Value]:
     """`(steps, rate) 'f m_inimize x` is the point after so many steps of Adam, and f before each.
 
@@ -170,27 +171,27 @@ def minimize(f: Value, plan: tuple[Value, Value], point: Value) -> tuple[Value, 
         raise XetalError(
             "not-a-scalar", f"`m_inimize` needs one rate, not {describe_shape(rate.shape)}"
         )
-    if not np.isfinite(underlying(rate)).all():
-        raise XetalError("domain", "`m_inimize` needs a finite rate")
+    core.check(is_finite(rate), lambda: XetalError("domain", "`m_inimize` needs a finite rate"))
     checked_shape([steps])
-    states, values = [(part, 0.0, 0.0) for part in _parts(point)], []
-    with Progress(steps) as progress:
-        for step in range(1, steps + 1):
-            value, slopes = value_and_gradient(f, point)
-            states = [
-                _adam(rate, step, *state, slope)
-                for state, slope in zip(states, _parts(slopes), strict=True)
-            ]
-            point = _like(point, (state[0] for state in states))
-            values.append(value)
-            progress.show(step, value)
+    values = []
+
+    def keep(value: Value) -> None:
+        values.append(value)
+        if loop.line:
+            loop.line.value = value
+
+    step = Function(_descend, 1, (f, rate), builtin=EXPORTS["m_inimize"])
+    with Loop("m_inimize", step, (begin(point), 0.0), steps, watch=keep, part=1) as loop:
+        (point, *_), _ = engine().iterate(loop)
     return point, core.stack(values, (steps,)) if steps else np.empty(0)
 
 
-def _adam(
-    rate: Value, step: int, w: Value, m: Value, v: Value, g: Value
-) -> tuple[Value, Value, Value]:
-    """As Optim's `a_dam`: new weights, and new averages of the slope and of its square."""
-    m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * (g * g)
-    spread = 1e-8 + sqrt(divide(v, 1.0 - 0.999**step))
-    return subtract(w, rate * divide(divide(m, 1.0 - 0.9**step), spread)), m, v
+def _descend(f: Value, rate: Value, state: tuple[Value, Value]) -> tuple[Value, Value]:
+    """The optimizer's next state, and the value of f before the step."""
+    point = state[0][0]
+    tape, inputs, result = _taped(f, point)
+    with closing(tape):
+        if not is_finite(value := tape.unwrap(_one_float(result))):
+            raise failure_of(tape, result)
+        slopes = slopes_of(tape, result, 1.0, inputs)
+    return adam_step(rate, state[0], with_arrays(point, slopes)), value

@@ -1,16 +1,16 @@
-"""The pieces of a neural network. A row is a vector along the last axis."""
+"""The pieces of a neural network. A row is a vector along the last axis. Labels count from 1."""
 
 from typing import Any
 
 import numpy as np
-from numpy import ndarray
 
-from xetal.primitives import core
-from xetal.primitives import rows as by_rows
-from xetal.primitives.arguments import as_ints, count_of
-from xetal.primitives.arithmetic import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives import rows as by_rows
+from xetal.language.primitives.arguments import as_ints, count_of
+from xetal.language.primitives.arithmetic import (
     add,
-    choose,
+    constant,
     divide,
     maximum,
     minimum,
@@ -18,16 +18,23 @@ from xetal.primitives.arithmetic import (
     rectify,
     subtract,
 )
-from xetal.primitives.logic import equal, unequal
-from xetal.primitives.mathematics import exp, log, logistic
-from xetal.primitives.products import inner
-from xetal.primitives.record import BUILTINS, Table
-from xetal.primitives.scalar import is_float, itemwise
-from xetal.primitives.structure import numbers_from_one, tally
-from xetal.runtime.errors import XetalError
-from xetal.runtime.traced import tracer_of, underlying
-from xetal.runtime.values import (
-    FLOAT,
+from xetal.language.primitives.logic import (
+    at_least,
+    at_most,
+    both,
+    equal,
+    greater,
+    less,
+    opposite,
+    unequal,
+)
+from xetal.language.primitives.mathematics import exp, log, logistic, sqrt, tanh
+from xetal.language.primitives.products import inner
+from xetal.language.primitives.record import BUILTINS, Records
+from xetal.language.primitives.scalar import is_float, itemwise
+from xetal.language.primitives.structure import numbers_from_one
+from xetal.language.values.arrays import (
+    INT,
     Array,
     Value,
     as_array,
@@ -35,48 +42,32 @@ from xetal.runtime.values import (
     as_value,
     checked_shape,
     describe_shape,
+    paired_shape,
     shape_mismatch,
     shape_of,
 )
-from xetal.runtime.warning import warn
+from xetal.language.values.traced import concrete, underlying
+from xetal.libraries.xtl.numeric import digits_show, floats, rows_of, where, with_digits_of
 
-EXPORTS = Table(is_pure=True, is_traceable=True)
+EXPORTS = Records(is_pure=True, is_traceable=True)
 export = EXPORTS.define
 
 # Formulas go through the built-ins, which check shapes and round as the language specifies.
 PLUS, TIMES = BUILTINS["+"].function(), BUILTINS["*"].function()
-_ONES = np.ones((1, 4096))
 
-
-def _floats(x: Value) -> Value:
-    return x if is_float(x) else as_value(as_array(x).astype(FLOAT, copy=False))
-
-
-def _rows(name: str, x: Value) -> Array:
-    rows = as_cells(x)
-    if not rows.shape[-1]:
-        raise XetalError("empty", f"`{name}` needs rows with at least one item")
-    return rows
+_SIDES = 2**24  # of dropout's die
+_IMPOSSIBLE = 1e-12  # what a probability of exactly 0 counts as
 
 
 def _plus_repeated(x: Array, terms: Array) -> Array:
     return itemwise(add, (x, terms)) if x.size else x
 
 
-def _in_one_step(code: Any, pulls: list[Any], *arguments: Value) -> Value:
-    """The commonest layers give a gradient their own slopes, which saves recording each step."""
-    tracer = tracer_of(arguments)
-    return tracer.in_one_step(code, pulls, arguments) if tracer else code(*arguments)
-
-
-def _ones(length: int) -> Array:
-    """A row to multiply by, which is the quickest way to sum the columns of slopes."""
-    return _ONES[:, :length] if length <= _ONES.size else np.ones((1, length))
-
-
-def _total(x: Value) -> Value:
+def _mean(name: str, x: Value) -> Value:
     items = as_cells(x).ravel()
-    return core.fold(add, items) if items.size else 0.0
+    if not items.size:
+        raise XetalError("division-by-zero", f"`{name}` cannot take the mean of no items")
+    return divide(core.fold(add, items), float(items.size))
 
 
 @export("r_elu", "Float -> Float")
@@ -106,17 +97,19 @@ def sigmoid(x: Value) -> Value:
     >> nn:s_igmoid 0
     0.5
     """
-    return logistic(_floats(x))
+    return logistic(floats(x))
 
 
 @export("t_anh", "Float -> Float")
-def tanh(x: Value) -> Value:
-    """tanh, computed through the sigmoid.
+def hyperbolic_tangent(x: Value) -> Value:
+    """The hyperbolic tangent.
 
     >> nn:t_anh 0
     0.0
     """
-    return 2.0 * sigmoid(2.0 * x) - 1.0
+    if digits_show(x):
+        return with_digits_of(2.0 * sigmoid(2.0 * constant(x)) - 1.0, tanh(x))
+    return tanh(x)
 
 
 @export("s_oftmax", "Num a => a -> Float")
@@ -126,7 +119,7 @@ def softmax(x: Value) -> Value:
     >> nn:s_oftmax 3 3
     0.5 0.5
     """
-    weights = by_rows.softmax(_rows("s_oftmax", _floats(x)))
+    weights = by_rows.softmax(rows_of("s_oftmax", floats(x)))
     return weights if shape_of(x) else core.gather(weights, 0)
 
 
@@ -137,41 +130,41 @@ def log_softmax(x: Value) -> Value:
     >> nn:l_ogSoftmax 0 -2000
     0.0 -2000.0
     """
-
-    def pull(g: Array, y: Array, _: Array) -> Array:
-        sums = core.times(_ones(g.shape[-1]), g.reshape((g.size // g.shape[-1], g.shape[-1])).T)
-        return g - exp.monadic(y) * sums.reshape((*g.shape[:-1], 1))
-
-    logs = _in_one_step(by_rows.log_softmax, [pull], _rows("l_ogSoftmax", _floats(x)))
+    logs = by_rows.log_softmax(rows_of("l_ogSoftmax", floats(x)))
     return logs if shape_of(x) else core.gather(logs, 0)
 
 
 @export("d_ense", "Num a => a -> a -> a", hidden="dtype")
 def dense(dtype: Any, x: Value, layer: Value) -> Value:
-    """A batch times weights, plus the bias, which is the last row of the weights.
+    """Each row times the weights, plus the bias, which is the last row of the weights.
 
-    >> (1 2 r_eshape 1 2) nn:d_ense 3 1 r_eshape 10 20 5
+    >> 1 2 nn:d_ense 3 1 r_eshape 10 20 5
     55
     """
-    batch, weights = shape_of(x), shape_of(layer)
-    if len(batch) != 2 or len(weights) != 2 or batch[1] + 1 != weights[0]:
-        hint = "an n by k batch takes k + 1 rows of weights, of which the last is the bias"
-        raise shape_mismatch("d_ense", batch, weights, hint)
+    rows, weights = shape_of(x), shape_of(layer)
+    if not rows or len(weights) != 2 or rows[-1] + 1 != weights[0]:
+        hint = "rows of k items take k + 1 rows of weights, of which the last is the bias"
+        raise shape_mismatch("d_ense", rows, weights, hint)
+    return _plus_repeated(inner(dtype, TIMES, PLUS, x, layer[:-1]), layer[-1:].ravel())
 
-    def code(x: Array, layer: Array) -> Array:
-        sums = inner(dtype, TIMES, PLUS, x, layer[:-1])
-        if type(sums) is ndarray is type(layer) and sums.dtype == FLOAT:
-            sums += layer[-1]  # the product is new, so nothing else sees this
-            return sums
-        return _plus_repeated(sums, layer[-1:])
 
-    def by_batch(g: Array, _: Array, x: Array, layer: Array) -> Array:
-        return core.times(g, layer[:-1].T)
+@export("d_ropout!", "Float -> Float -> Float", is_pure=False, shaped_like=lambda rate, x: x)
+def dropout(rate: Value, x: Value) -> Value:
+    """`rate d_ropout! X` makes each item 0 with that chance, and divides the others by 1 - rate.
 
-    def by_layer(g: Array, _: Array, x: Array, layer: Array) -> Array:
-        return core.join([core.times(x.T, g), core.times(_ones(len(g)), g)])
+    A rate of 0 draws nothing, so that is how to test a model.
 
-    return _in_one_step(code, [by_batch, by_layer], x, layer)
+    >> 0.5 nn:d_ropout! 1 2 3 4
+    0.0 4.0 0.0 0.0
+    """
+    if shape_of(rate):
+        raise shape_mismatch("d_ropout!", shape_of(rate), shape_of(x), "the rate is one number")
+    if not 0 <= (chance := concrete(rate)) <= 1:
+        raise XetalError("domain", f"`d_ropout!` needs a rate from 0 to 1, not {chance}")
+    if not chance or 0 in shape_of(x):
+        return x
+    rolls = BUILTINS["r_oll!"].call(as_value(core.spread(as_array(_SIDES), shape_of(x))))
+    return where(greater(rolls, round(chance * _SIDES)), x / (1.0 - rate) if chance < 1 else x, 0.0)
 
 
 @export("a_ddAxis", "Num a => (Int, a) -> a -> a")
@@ -204,34 +197,48 @@ def bias(terms: Value, x: Value) -> Value:
 
 @export("a_rgmax", "Num a => a -> Int")
 def argmax(x: Value) -> Value:
-    """The position of the first largest item in each row.
+    """The position of the first largest item in each row. A NaN is `error[domain]`.
 
     >> nn:a_rgmax 4 9 9
     2
     """
-    rows = _rows("a_rgmax", x)
-    if type(rows) is ndarray and not (rows.dtype == FLOAT and np.isnan(rows).any()):
-        return as_value(as_ints(rows.argmax(axis=-1)) + 1)
-    # As in `'m_ax r_/`, only a last NaN wins.
-    length, largest = rows.shape[-1], by_rows.row_folds(maximum, rows)
-    is_largest = itemwise(
-        choose, (unequal(rows, rows), itemwise(equal, (rows, largest)), unequal(largest, largest))
-    )
-    places = itemwise(choose, (numbers_from_one(length), length, is_largest))
+    rows = rows_of("a_rgmax", x)
+    if not rows.size:
+        return np.empty(rows.shape[:-1], INT)
+    if is_float(rows):
+        core.check(equal(rows, rows), lambda: _no_largest(as_array(underlying(rows))))
+    length, largest = rows.shape[-1], by_rows.row_folds(maximum, constant(rows))
+    places = where(itemwise(equal, (rows, largest)), numbers_from_one(length), length)
     return as_value(by_rows.row_folds(minimum, places).reshape(rows.shape[:-1]))
 
 
-def _labels(value: Value) -> Array:
+def _no_largest(rows: Array) -> XetalError:
+    row = 1 + np.isnan(rows).any(axis=-1).argmax()
+    return XetalError("domain", f"row {row} of the scores holds NaN, so it has no largest item")
+
+
+def _labels(value: Value, classes: int | None = None) -> Array:
+    """Labels from 1, and up to the number of classes if that is given."""
     labels = as_ints(value)
-    if not as_array(underlying(labels)).all():
-        message = "labels count from 1, so a label of 0 belongs to no class"
-        warn("label-zero", message, hint="if these labels count from 0, add 1 to them")
+
+    def too_low() -> XetalError:
+        least = np.min(underlying(labels))
+        hint = "if these count from 0, add 1 to them; `(s_ort u_nique y) i_ndexOf y` numbers any"
+        return XetalError("index", f"labels count from 1, but one is {least}", hint=hint)
+
+    def too_high() -> XetalError:
+        message = f"a label is {np.max(underlying(labels))}, but the scores have {classes} classes"
+        return XetalError("index", message)
+
+    core.check(at_least(as_value(labels), 1), too_low)
+    if classes:
+        core.check(at_most(as_value(labels), classes), too_high)
     return labels
 
 
 @export("o_neHot", "Int -> Int -> Float")
 def one_hot(k: Value, labels: Value) -> Value:
-    """Each label as a row of k, with 1.0 at its position.
+    """Each label as a row of k, with 1.0 at its position. One above k gives a row of zeros.
 
     >> 3 nn:o_neHot 2
     0.0 1.0 0.0
@@ -240,21 +247,52 @@ def one_hot(k: Value, labels: Value) -> Value:
     column, classes = _labels(labels).reshape((*shape_of(labels), 1)), numbers_from_one(k)
     if not (column.size and classes.size):
         return np.empty((*shape_of(labels), classes.size))
-    return _floats(itemwise(equal, (column, classes)))
+    return floats(itemwise(equal, (column, classes)))
+
+
+@export("l_ogitLoss", "Num a => Int -> a -> Float")
+def logit_loss(labels: Value, scores: Value) -> Value:
+    """`labels l_ogitLoss scores` is the mean cross-entropy of raw scores, given each row's label.
+
+    It is the loss to train a classifier with: it stays right however wrong the model is.
+
+    >> 1 nn:l_ogitLoss 0 2000
+    2000.0
+    """
+    if not shape_of(scores) or shape_of(labels) != scores.shape[:-1]:
+        hint = "the labels have the shape of the scores without their last axis"
+        raise shape_mismatch("l_ogitLoss", shape_of(labels), shape_of(scores), hint)
+    if not scores.size:
+        raise XetalError("empty", "`l_ogitLoss` needs at least one row, and one class")
+    classes = scores.shape[-1]
+    shifted = by_rows.below_largest(floats(scores).reshape((scores.size // classes, classes)))
+    places = _labels(labels, classes).ravel() + np.arange(-1, scores.size - 1, classes, dtype=INT)
+    totals = by_rows.row_folds(add, exp(shifted)).ravel()
+    return _mean("l_ogitLoss", log(totals) - core.gather(shifted.ravel(), places))
 
 
 @export("c_rossEntropy", "Float -> Float -> Float")
 def cross_entropy(wanted: Value, probabilities: Value) -> Value:
     """The mean loss of rows of probabilities, on the right, against one-hot rows.
 
+    A probability of exactly 0 counts as 1e-12, and has no gradient. For scores, use `l_ogitLoss`.
+
     >> (1 2 r_eshape 1 0) nn:c_rossEntropy 1 2 r_eshape 1 0
     0.0
     """
-    losses = -multiply(wanted, log(maximum(probabilities, 1e-12)))
-    if len(shape_of(losses)) != 2:
-        message = f"`c_rossEntropy` takes matrices, not {describe_shape(shape_of(losses))}"
-        raise XetalError("axis", message)
-    return divide(_total(by_rows.row_folds(add, _rows("c_rossEntropy", losses))), tally(losses))
+    shape = paired_shape("c_rossEntropy", wanted, probabilities)
+    if len(shape) != 2:
+        raise XetalError("axis", f"`c_rossEntropy` takes matrices, not {describe_shape(shape)}")
+    if 0 in shape:
+        raise XetalError("empty", "`c_rossEntropy` needs at least one row, and one class")
+    message, hint = "a probability cannot be negative", "for raw scores, use `l_ogitLoss`"
+    core.check(opposite(less(probabilities, 0.0)), lambda: XetalError("domain", message, hint=hint))
+    # The root of 0 adds nothing, but its slope is infinite, as the logarithm's is. So a wanted
+    # class whose probability has vanished stops a gradient, rather than giving it a wrong slope.
+    is_zero = equal(probabilities, 0.0)
+    vanished = sqrt(where(both(is_zero, unequal(wanted, 0.0)), probabilities, 0.0))
+    losses = -multiply(wanted, log(where(is_zero, _IMPOSSIBLE + vanished, probabilities)))
+    return _mean("c_rossEntropy", by_rows.row_folds(add, losses))
 
 
 @export("m_se", "Float -> Float -> Float")
@@ -265,7 +303,7 @@ def mean_squared_error(wanted: Value, found: Value) -> Value:
     2.0
     """
     errors = subtract(wanted, found)
-    return divide(_total(errors * errors), as_array(found).size)
+    return _mean("m_se", errors * errors)
 
 
 @export("a_ccuracy", "Num a => Int -> a -> Float")
@@ -275,5 +313,8 @@ def accuracy(labels: Value, scores: Value) -> Value:
     >> 1 1 nn:a_ccuracy 2 2 r_eshape 9 0 0 9
     0.5
     """
-    is_right = equal(as_value(_labels(labels)), argmax(scores))
-    return divide(_total(_floats(is_right)), float(tally(labels)))
+    rows = shape_of(scores)[:-1]
+    if shape_of(labels) not in ((), rows or (1,)):
+        hint = "give a label for each row of scores"
+        raise shape_mismatch("a_ccuracy", shape_of(labels), shape_of(scores), hint)
+    return _mean("a_ccuracy", floats(equal(as_value(_labels(labels)), argmax(scores))))

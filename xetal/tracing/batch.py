@@ -2,25 +2,26 @@
 
 A stand-in holds an array whose first axes are those of a frame, and whose others are the cell's.
 The rule for an operation does the same thing to the cell's axes. An operator inside the function
-adds axes to the frame, and a guard narrows it to the items that take one branch.
+adds axes to the frame, and a guard narrows it to the items that take one branch. Here an *item* is
+one place of the frame, which the plain loop would serve with one call.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arguments import as_bools
-from xetal.primitives.core import Index
-from xetal.primitives.record import Builtin
-from xetal.primitives.scalar import Scalar, is_float, itemwise, magnitude
-from xetal.runtime.traced import concrete, tracer_of, tracers
-from xetal.runtime.values import (
-    BOOL,
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import as_bools
+from xetal.language.primitives.core import Index, Patch
+from xetal.language.primitives.random import current_dice, state_after
+from xetal.language.primitives.record import Builtin
+from xetal.language.primitives.scalar import Scalar, itemwise
+from xetal.language.runtime.dice import Dice
+from xetal.language.values.arrays import (
     INT,
-    MAX_INT,
+    MAX_RANK,
     OBJECT,
     Array,
     Shape,
@@ -29,11 +30,12 @@ from xetal.runtime.values import (
     as_value,
     shape_of,
 )
-from xetal.tracing.frames import AllBut, Frame, put_together
-from xetal.tracing.tracer import StandIn, Tracer
+from xetal.language.values.slots import Slot
+from xetal.language.values.traced import Tracer, concrete, tracers
+from xetal.tracing.frames import ByIndices, Frame
+from xetal.tracing.stand_in import StandIn
 
 _MAX_FRAME_RANK = 8
-_UNKNOWN = 2**63  # as a bound on the size of Ints
 
 
 class DeclinedError(Exception):
@@ -42,54 +44,72 @@ class DeclinedError(Exception):
     If it is not `final`, it may be enough to loop over an inner operator's items.
     """
 
-    def __init__(self, batch: Any, reason: str, final: bool = False) -> None:
+    def __init__(self, batch: "Batch", reason: str, final: bool = False) -> None:
         self.batch, self.reason, self.final = batch, reason, final
 
 
+class DrawsError(DeclinedError):
+    """Each item made this many random draws, which is not the number that `map` was told."""
+
+    def __init__(self, batch: "Batch", draws: int) -> None:
+        super().__init__(batch, "its items do not all roll equally many dice")
+        self.draws = draws
+
+
 class Batched(StandIn):
-    """A value for each item of a frame. An axis of `data` with one item serves for them all."""
+    """A value for each item of a frame. A frame axis of length 1 in `data` is broadcast."""
 
-    __slots__ = ("bound", "data", "frame", "is_fresh")
+    __slots__ = ("data", "frame")
 
-    def __init__(self, batch: "Batch", data: Array, bound: int = _UNKNOWN) -> None:
+    def __init__(self, batch: "Batch", data: Array, frame: Frame) -> None:
         if data.dtype == OBJECT:
             raise DeclinedError(batch, "it works on boxes")
-        self.tracer, self.frame, self.data = batch, batch.frame, data
-        self.shape, self.dtype = data.shape[len(batch.frame.shape) :], data.dtype
-        self.bound = bound  # no Int in it is larger in size
-        self.is_fresh = False  # nothing else has its data
+        if data.ndim > MAX_RANK:
+            raise DeclinedError(batch, "its arrays have too many axes")
+        self.tracer, self.frame, self.data = batch, frame, data
+        self.shape, self.dtype = data.shape[len(frame.shape) :], data.dtype
 
 
 class Batch(Tracer):
-    """`budget` is told of all the work before it is done, and may refuse it.
+    stand_in = Batched
 
-    The results may be written straight into `places`, if those are given. A function that
-    `is_light` does less work on an item than it takes to pick the item out and put it back.
-    """
+    def __init__(self) -> None:
+        self.frame = Frame((), None, True)
 
-    is_batching = True
+    def map(
+        self,
+        call: Callable[..., Value],
+        arguments: list[Array],
+        shape: Shape,
+        exact: bool,
+        draws_each: int = 0,
+        first: int = 0,
+    ) -> Value:
+        """The results of a call on each cell of the arguments, whose first axes are `shape`.
 
-    def __init__(self, budget: Any, places: list[Array], is_light: bool = False) -> None:
-        self.places, self._is_light = dict(enumerate(places)), is_light
-        self.frame, self.budget = Frame((), None, True), budget
-        self._spent: Array = None  # an array that the next operation may write over
-
-    def map(self, call: Any, arguments: list[Array], shape: Shape, faithful: bool) -> Value:
-        """The results of a call on each cell of the arguments, whose first axes are `shape`."""
+        To roll the same dice as the loop, it needs the number of draws that each item makes, and
+        the index of its `first` item. The caller then advances the generator past all the draws.
+        """
         outer = self.frame
         if len(outer.shape + shape) > _MAX_FRAME_RANK:
             raise DeclinedError(self, "its operators are nested too deeply", final=True)
         datas = [self._data(each) for each in arguments]
-        self.frame = Frame(outer.shape + shape, outer, outer.faithful and faithful)
+        self.frame = frame = Frame(outer.shape + shape, outer, outer.exact and exact)
+        frame.draws_each, frame.first = draws_each, first
         try:
-            result = call(*[Batched(self, data) for data in datas])
+            result = call(*[self.wrap(data) for data in datas])
             parts = [self._full(part) for part in (result if type(result) is tuple else [result])]
         finally:
             self.frame = outer
-        parts = [Batched(self, part) for part in parts] if outer.shape else parts
+        if (draws := frame.dice.drawn if frame.dice else 0) != draws_each:
+            raise DrawsError(self, draws)
+        parts = [self.wrap(part) for part in parts] if outer.shape else parts
         return tuple(parts) if type(result) is tuple else parts[0]
 
     # Stand-ins
+
+    def wrap(self, data: Array) -> Batched:
+        return self.stand_in(self, data, self.frame)
 
     def unwrap(self, x: Batched, frame: Frame | None = None) -> Array:
         """The data for the items that are running."""
@@ -103,7 +123,7 @@ class Batch(Tracer):
         return frame.inherited[x]
 
     def _data(self, x: Value) -> Array:
-        """The same for any value: one that is not ours is shared by all the items."""
+        """Like `unwrap`, for any value. One that is not this batch's is shared by all the items."""
         if self.owns(x):
             return self.unwrap(x)
         if type(x) is tuple or (x := as_array(x)).dtype == OBJECT:
@@ -111,15 +131,15 @@ class Batch(Tracer):
         return core.with_rank(x, len(self.frame.shape) + x.ndim)
 
     def _full(self, x: Value) -> Array:
-        """The same, with a cell for every item."""
+        """Like `_data`, but broadcast so that every item has its own cell."""
         data = self._data(x)
         return core.spread(data, self.frame.shape + data.shape[len(self.frame.shape) :])
 
     def _aligned(self, x: Value, rank: int) -> Value:
-        """The data with cells of this rank, so that it broadcasts. A shared value does already."""
-        if type(x) is not Batched or x.tracer is not self:
+        """The data with its cells raised to this rank. A shared value broadcasts as it is."""
+        if not self.owns(x):
             return x
-        data = x.data if x.frame is self.frame else self.unwrap(x)
+        data = self.unwrap(x)
         if len(x.shape) == rank:
             return data
         return data.reshape(self._first_axes(data) + (1,) * (rank - x.ndim) + x.shape)
@@ -128,9 +148,6 @@ class Batch(Tracer):
         shape: Shape = data.shape[: len(self.frame.shape)]
         return shape
 
-    def _charge(self, width: int) -> None:
-        self.budget.charge(self, self.frame.size, width)
-
     def concrete(self, x: Batched) -> Value:
         data = concrete(self.unwrap(x))
         first = data[(0,) * len(self.frame.shape)]
@@ -138,176 +155,133 @@ class Batch(Tracer):
             raise DeclinedError(self, "a count or a shape differs from item to item")
         return as_value(first)
 
-    def untraceable(self, record: Builtin, arguments: Sequence[Value]) -> Value:
+    def call_opaque(self, record: Builtin, arguments: Sequence[Value]) -> Value:
         raise DeclinedError(self, f"it calls `{record.name}`")
 
-    def before_effect(self, what: str, slot: Any) -> None:
+    def before_effect(self, what: str) -> None:
         raise DeclinedError(self, f"it {what}", final=True)
 
-    def before_force(self) -> None:
-        raise DeclinedError(self, "it is the first to read a lazy argument", final=True)
+    def before_assign(self, slot: Slot) -> None:
+        self.before_effect("assigns to a `!` variable")
 
-    def enter_call(self) -> None:
-        self.budget.descend(self, self.frame.size)
-
-    def leave_call(self) -> None:
-        self.budget.ascend(self.frame.size)
+    def before_force(self, argument: Slot) -> None:
+        if self not in argument.tracers:
+            self.before_effect("is the first to read a lazy argument")
 
     # Guards
 
-    def branch(self, condition: Batched, if_true: Any, if_false: Any) -> Value:
+    def branch(
+        self, condition: Batched, if_true: Callable[[], Value], if_false: Callable[[], Value]
+    ) -> Value:
         """Each branch runs on just the items that take it, so the guard still protects it."""
         if tracers()[-1] is not self:
             raise DeclinedError(self, "it takes a gradient through a guard")
-        self._charge(1)
         outer, test = self.frame, as_bools("?", concrete(self._full(condition))).ravel()
-        taking = np.count_nonzero(test)
+        taking = int(np.count_nonzero(test))
         if taking in (0, outer.size):
             return if_true() if taking else if_false()
-        picks, results = self._picks(test, int(taking)), []
+        selections, results = self.selections(test, taking), []
         try:
-            for some, size, run in zip(picks, (taking, outer.size - taking), (if_true, if_false)):
-                size = outer.size if type(some) is AllBut else int(size)
-                self.frame = Frame((size,), outer, outer.faithful, some)
-                results.append(self._taken_out(run()))
+            for selection, run in zip(selections, (if_true, if_false), strict=True):
+                self.frame = Frame((selection.size,), outer, outer.exact, selection)
+                results.append(self._owned(run()))
         finally:
             self.frame = outer
-        return self._merged(results[0], results[1], picks)
+        return self._merged(results[0], results[1], selections)
 
-    def _picks(self, test: Array, taking: int) -> list[Any]:
-        """The quickest ways to pick the items that take each branch."""
-        if 2 * taking < len(test):
-            return self._picks(~test, len(test) - taking)[::-1]
-        others = (~test).nonzero()[0]
-        if self._is_light and not self.level:
-            return [AllBut(others, int(test.argmax())), others]
-        # NumPy picks nearly all of a vector quickest by a mask, and otherwise by indices.
-        by_mask = not self.level and len(others) * 64 < taking
-        return [test if by_mask else test.nonzero()[0], others]
+    def selections(self, test: Array, taking: int) -> list[Any]:
+        """The items that take each branch. `taking` is the number that take the first."""
+        return [ByIndices(test.nonzero()[0]), ByIndices((~test).nonzero()[0])]
 
-    def _taken_out(self, result: Value) -> Any:
-        """A branch's result as data and its bound, or a tuple of such."""
-        self._charge(1)
+    def _owned(self, result: Value) -> Value:
+        """A branch's result as a stand-in in the branch's frame, or as a tuple of them."""
         if type(result) is tuple:
-            return tuple([self._taken_out(part) for part in result])
-        return [self._data(result), self._bound(result, measure=False)]
+            return tuple([self._owned(part) for part in result])
+        is_own = self.owns(result) and result.frame is self.frame
+        return result if is_own else self.wrap(self._data(result))
 
-    def _merged(self, one: Any, other: Any, picks: list[Array]) -> Value:
+    def _merged(self, one: Value, other: Value, selections: list[Any]) -> Value:
         if type(one) is tuple:
-            return tuple([self._merged(*pair, picks) for pair in zip(one, other, strict=True)])
-        (first, bound), (second, other_bound) = one, other
-        cell, size = first.shape[1:], self.frame.size
-        if cell != second.shape[1:]:
+            return tuple([self._merged(*pair, selections) for pair in zip(one, other, strict=True)])
+        if one.shape != other.shape:
             raise DeclinedError(self, "the branches of a guard give different shapes")
-        self._charge(prod(cell))
-        if tracer_of((first, second)):
-            pairs = zip((first, second), picks, strict=True)
-            both = core.join([core.spread(data, (len(some), *cell)) for data, some in pairs])
-            merged = core.gather(both, np.concatenate(picks).argsort(kind="stable"))
-        else:
-            merged = put_together(first, second, picks, (size, *cell))
-        return Batched(self, merged.reshape(self.frame.shape + cell), max(bound, other_bound))
+        return self.merge(one, other, selections)
+
+    def merge(self, one: Batched, other: Batched, selections: list[Any]) -> Batched:
+        """The results of both branches, each at the places of the items that took it."""
+        pairs = zip((one, other), selections, strict=True)
+        both = core.join([core.spread(x.data, (some.size, *x.shape)) for x, some in pairs])
+        order = np.concatenate([some.indices for some in selections]).argsort(kind="stable")
+        return self.wrap(core.gather(both, order).reshape(self.frame.shape + one.shape))
 
     # The core operations
 
+    def dice(self) -> Dice:
+        return self._dice_of(self.frame)
+
+    def _dice_of(self, frame: Frame) -> Dice:
+        """Each item has a generator that starts where the loop's would stand at that item."""
+        if not frame.parent:
+            return current_dice(outside=self.level)
+        if frame.selection:
+            raise DeclinedError(self, "only some of its items roll dice")
+        if not frame.dice:
+            outer, own = self._dice_of(frame.parent), frame.shape[len(frame.parent.shape) :]
+            start = Dice(self.unwrap(outer.seed, frame) if self.owns(outer.seed) else outer.seed)
+            items = np.arange(frame.first, frame.first + prod(own), dtype=INT).reshape(own)
+            draws = outer.drawn + frame.draws_each * core.with_rank(items, len(frame.shape))
+            frame.dice = Dice(self.stand_in(self, state_after(start, draws), frame))
+        return frame.dice
+
+    def holds(self, x: Batched) -> bool:
+        return core.holds(self.unwrap(x))
+
     def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Batched:
-        spent, self._spent = self._spent, None
-        shape: Shape = ()
-        for each in arguments:
-            if (other := shape_of(each)) and other != shape:
-                shape = np.broadcast_shapes(shape, other) if shape else other
-        self._charge(prod(shape))
-        datas = [self._aligned(each, len(shape)) for each in arguments]
-        exact = exact and self.frame.faithful
-        if self.level and tracer_of(datas):
-            return Batched(self, itemwise(function, datas, exact))
-        bound = self._growth(function, arguments)
-        is_spare = spent is not None and spent.shape == self.frame.shape + shape
-        data = function.on_arrays(datas, exact, bound <= MAX_INT, spent if is_spare else None)
-        result = Batched(self, data, min(bound, _UNKNOWN))
-        is_new = len(arguments) > 1 or type(function.bulk) is np.ufunc
-        result.is_fresh = is_new or not np.may_share_memory(data, datas[0])
-        if not result.is_fresh:  # as `f_loat` of Floats, it is the argument itself
-            arguments[0].is_fresh = False
-        return result
-
-    def spend(self, x: Batched) -> None:
-        """The next operation is the last to need x, and so may write over it."""
-        self._spent = x.data if x.is_fresh and x.frame is self.frame else None
-
-    def deliver(self, index: int) -> None:
-        """The next operation gives this one of its procedure's results."""
-        if not self.budget.is_inside_call and (place := self.places.pop(index, None)) is not None:
-            self._spent = place
-
-    def _growth(self, function: Scalar, arguments: Sequence[Value]) -> int:
-        """Bounds pass from step to step, so Ints are measured only if they might overflow."""
-        if not function.growth or is_float(arguments[0]):
-            return 1 if function.result is BOOL else _UNKNOWN
-        bound: int = function.growth(*[self._bound(each, False) for each in arguments])
-        if bound > MAX_INT and function.overflows:
-            bound = function.growth(*[self._bound(each, True) for each in arguments])
-        return bound
-
-    def _bound(self, x: Value, measure: bool) -> int:
-        if not isinstance(x, Batched):
-            return magnitude(x) if measure or isinstance(x, int) else _UNKNOWN
-        if not measure:
-            return x.bound
-        bound = magnitude(self.unwrap(x))
-        x.bound = bound if x.frame is self.frame else x.bound
-        return bound
+        rank = max([len(shape_of(each)) for each in arguments])
+        datas = [self._aligned(each, rank) for each in arguments]
+        return self.wrap(itemwise(function, datas, exact and self.frame.exact))
 
     def reshape(self, x: Batched, shape: Shape) -> Batched:
-        self._charge(x.size)
         data = self.unwrap(x)
-        return Batched(self, data.reshape(self._first_axes(data) + shape), x.bound)
+        return self.wrap(data.reshape(self._first_axes(data) + shape))
 
     def transpose(self, x: Batched, order: Sequence[int]) -> Batched:
         rank = len(self.frame.shape)
-        order = [*range(rank), *(rank + axis for axis in order)]
-        return Batched(self, self.unwrap(x).transpose(order), x.bound)
+        return self.wrap(self.unwrap(x).transpose([*range(rank), *(rank + it for it in order)]))
 
     def cut(self, x: Batched, index: Index) -> Batched:
-        self._charge(2)
-        return Batched(self, self.unwrap(x)[self._all() + index], x.bound)
+        return self.wrap(self.unwrap(x)[self._every_item() + index])
 
-    def pad(self, x: Batched, shape: Shape, index: Index) -> Batched:
-        self._charge(prod(shape))
-        data = self.unwrap(x)
-        return Batched(self, core.pad(data, self._first_axes(data) + shape, self._all() + index))
+    def overlay(self, shape: Shape, patches: Sequence[Patch]) -> Batched:
+        moved = [(self._full(x), self._every_item() + index) for x, index in patches]
+        return self.wrap(core.overlay(self.frame.shape + shape, moved))
 
-    def _all(self) -> Index:
+    def _every_item(self) -> Index:
         return (slice(None),) * len(self.frame.shape)
 
     def spread(self, x: Batched, shape: Shape) -> Batched:
-        self._charge(prod(shape))
         data = self._aligned(x, len(shape))
-        return Batched(self, core.spread(data, self._first_axes(data) + shape), x.bound)
+        return self.wrap(core.spread(data, self._first_axes(data) + shape))
 
     def join(self, parts: Sequence[Array], axis: int) -> Batched:
-        self._charge(sum(part.size for part in parts))
         axis = axis % parts[0].ndim + len(self.frame.shape)
-        return Batched(self, core.join([self._full(part) for part in parts], axis))
+        return self.wrap(core.join([self._full(part) for part in parts], axis))
 
     def gather(self, x: Array, indices: Value) -> Batched:
         if isinstance(indices, int):
             return self.cut(x, (int(indices),))
-        self._charge(indices.size * prod(x.shape[1:]))
         if not self.owns(x):
-            return Batched(self, core.gather(x, self.unwrap(indices)))
-        cells, indices = self._end_to_end(self.unwrap(x), self._data(indices))
-        return Batched(self, core.gather(cells, indices), x.bound)
+            return self.wrap(core.gather(x, self.unwrap(indices)))
+        return self.wrap(core.gather(*self._end_to_end(self.unwrap(x), self._data(indices))))
 
     def scatter(self, x: Array, indices: Array, cells: Array, adds: bool) -> Batched:
-        self._charge(x.size + cells.size)
         rows, indices = self._end_to_end(self._full(x), self._full(indices))
         new = self._full(cells).reshape((indices.size, *x.shape[1:]))
         changed = core.scatter(rows, indices.ravel(), new, adds)
-        return Batched(self, changed.reshape(self.frame.shape + x.shape))
+        return self.wrap(changed.reshape(self.frame.shape + x.shape))
 
     def _end_to_end(self, data: Array, indices: Array) -> tuple[Array, Array]:
-        """The cells of all the items along one axis, and each item's indices moved to its own."""
+        """The cells of all the items along one axis, and the indices offset to match."""
         first = self._first_axes(data)
         length, *cell = data.shape[len(first) :]
         starts = np.arange(prod(first), dtype=INT) * length
@@ -315,33 +289,21 @@ class Batch(Tracer):
         return data.reshape((starts.size * length, *cell)), indices + starts
 
     def fold(self, function: Scalar, x: Batched) -> Batched:
-        self._charge(x.size)
         data = core.move_axis(self.unwrap(x), len(self.frame.shape), 0)
-        return Batched(self, core.fold(function, data))
+        return self.wrap(core.fold(function, data))
 
     def scan(self, function: Scalar, x: Batched, exact: bool) -> Batched:
-        self._charge(x.size)
         rank = len(self.frame.shape)
         data = core.move_axis(self.unwrap(x), rank, 0)
-        scanned = core.scan(function, data, exact and self.frame.faithful)
-        return Batched(self, core.move_axis(scanned, 0, rank))
+        scanned = core.scan(function, data, exact and self.frame.exact)
+        return self.wrap(core.move_axis(scanned, 0, rank))
 
     def sort(self, x: Batched) -> Batched:
-        self._charge(x.size)
-        return Batched(self, core.sort(self.unwrap(x)), x.bound)
+        return self.wrap(core.sort(self.unwrap(x)))
 
     def grade(self, x: Batched) -> Batched:
-        self._charge(x.size)
-        return Batched(self, core.grade(self.unwrap(x)), x.shape[-1])
+        return self.wrap(core.grade(self.unwrap(x)))
 
     def product(self, x: Array, y: Array, exact: bool) -> Array:
-        rank = max(x.ndim, y.ndim)
-        self._charge(max(x.size // x.shape[-1] * y.shape[-1], y.size // y.shape[-2] * x.shape[-2]))
-        exact, is_loose = exact and self.frame.faithful, not self.frame.faithful
-        if is_loose and not self.owns(x) and x.ndim == 2:
-            return self.product(y.swapaxes(-1, -2), x.T, exact).swapaxes(-1, -2)
-        left, right = self._aligned(x, rank), self._aligned(y, rank)
-        if is_loose and not self.owns(y) and y.ndim == 2:  # one large product beats many small
-            rows = core.product(left.reshape((left.size // len(y), len(y))), y, exact)
-            return Batched(self, rows.reshape(left.shape[:-1] + y.shape[1:]))
-        return Batched(self, core.product(left, right, exact))
+        left, right = (self._aligned(each, max(x.ndim, y.ndim)) for each in (x, y))
+        return self.wrap(core.product(left, right, exact and self.frame.exact))

@@ -1,7 +1,7 @@
 """Shape checking: a built-in runs on stand-ins that have a shape and a dtype, but no items.
 
-So its own code works out the shape of its result, or raises its own error. The items of a few Ints
-are kept as they move, since they may become a shape, as in `(t_ally x) c_at 2`.
+So its own code works out the shape of its result, or raises its own error. The items of small Int
+arrays are tracked as they are rearranged, since they may become a shape, as in `(t_ally x) c_at 2`.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.core import Index
-from xetal.primitives.record import Builtin
-from xetal.primitives.scalar import Scalar, is_float
-from xetal.runtime.values import (
+from xetal.language.primitives import core
+from xetal.language.primitives.core import Index, Patch
+from xetal.language.primitives.record import Builtin
+from xetal.language.primitives.scalar import Scalar, is_float
+from xetal.language.values.arrays import (
     BOOL,
     FLOAT,
     INT,
@@ -26,11 +26,13 @@ from xetal.runtime.values import (
     as_array,
     shape_of,
 )
-from xetal.tracing.tracer import StandIn, Tracer
+from xetal.language.values.slots import Slot
+from xetal.language.values.traced import Tracer
+from xetal.tracing.stand_in import StandIn
 
 SMALL = 1024  # items; those of a larger array are never kept
-LONGEST = 2**21  # built-ins make real vectors of indices, as long as an axis
-HOLE = MIN_INT  # among Ints, one that is not known
+LONGEST = 2**21  # the longest axis to follow, since built-ins make real vectors of its indices
+HOLE = MIN_INT  # marks an item that is not known, in an array of Ints
 
 
 class UnknowableError(Exception):
@@ -42,7 +44,11 @@ def refuse(*arguments: object) -> NoReturn:
 
 
 class Blank(StandIn):
+    """A stand-in that has only a shape and a dtype, and perhaps some known Ints."""
+
     __slots__ = ("ints",)
+
+    tracer: "Shaper"
 
     def __init__(self, tracer: "Shaper", shape: Shape, dtype: Any, ints: Array = None) -> None:
         self.tracer, self.shape, self.dtype = tracer, shape, dtype
@@ -55,11 +61,11 @@ class Blank(StandIn):
         self.tracer.charge(len(self))
         return iter([self[0]] * len(self)) if self.ints is None else super().__iter__()
 
-    content = flat = property(refuse)  # what is in its boxes
+    content = flat = property(refuse)  # the contents of its boxes are not known
 
 
 class Shaper(Tracer):
-    """The rules. A subclass bounds the work, and answers when a built-in asks for items."""
+    """The shape rules. A subclass limits the work, and answers when a built-in asks for items."""
 
     def charge(self, steps: int) -> None:
         raise NotImplementedError
@@ -77,16 +83,25 @@ class Shaper(Tracer):
         return self.blank(shape, dtype)
 
     def unwrap(self, x: Blank) -> Array:
-        """An item that passes the tests of built-ins, since the real ones may."""
         return refuse() if x.dtype == OBJECT else np.zeros(1, x.dtype)
 
-    def untraceable(self, record: Builtin, arguments: Sequence[Value]) -> Value:
+    def call_opaque(self, record: Builtin, arguments: Sequence[Value]) -> Value:
         raise UnknowableError
 
-    def before_effect(self, what: str, slot: Any) -> None:
+    def before_effect(self, what: str) -> None:
+        raise UnknowableError
+
+    def before_assign(self, slot: Slot) -> None:
         raise UnknowableError
 
     # The core operations
+
+    def holds(self, x: Blank) -> bool:
+        """The items are unknown, so assume that they pass the check."""
+        return True
+
+    def dice(self) -> NoReturn:
+        raise UnknowableError
 
     def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Array:
         shapes = {shape_of(each) for each in arguments} - {()}
@@ -100,11 +115,11 @@ class Shaper(Tracer):
         return self.blank(tuple(x.shape[axis] for axis in order), x.dtype)
 
     def cut(self, x: Blank, index: Index) -> Array:
-        weightless = np.empty(x.shape, "V0")
+        weightless = np.empty(x.shape, "V0")  # its items take no memory
         return self._moved(weightless[(*index, ...)].shape, [x], lambda ints: ints[index])
 
-    def pad(self, x: Blank, shape: Shape, index: Index) -> Array:
-        return self.blank(shape, x.dtype)
+    def overlay(self, shape: Shape, patches: Sequence[Patch]) -> Array:
+        return self.blank(shape, patches[0][0].dtype)
 
     def spread(self, x: Blank, shape: Shape) -> Array:
         return self._moved(shape, [x], lambda ints: core.spread(ints, shape))

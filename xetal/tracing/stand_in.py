@@ -1,59 +1,24 @@
-"""What all tracers share, and what makes a stand-in look enough like an array."""
+"""What makes a stand-in look enough like an array."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from math import prod
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from xetal.primitives.arithmetic import add, divide, multiply, negate, subtract
-from xetal.primitives.scalar import Scalar, itemwise
-from xetal.runtime.errors import XetalError
-from xetal.runtime.traced import RUNNING, Traced, tracers
-from xetal.runtime.values import Array, Shape, Value, as_value
-
-MAX_NESTING = 64
+from xetal.language.primitives.arithmetic import add, divide, multiply, negate, subtract
+from xetal.language.primitives.scalar import Scalar, itemwise
+from xetal.language.values.arrays import Array, Shape, Value, as_value
+from xetal.language.values.traced import Traced
 
 
-class Tracer:
-    """Has a method for each core operation, which is asked when it owns one of the arguments.
-
-    A method takes its own stand-ins apart, and does the work in core operations again. What they
-    held may be stand-ins of a tracer further out, so tracers nest in any order.
-    """
-
-    is_batching = False  # whether it, or a tracer outside it, is a batch
-
-    def __enter__(self) -> Self:
-        outer = tracers()
-        self.level = len(outer)
-        self.is_batching = self.is_batching or (bool(outer) and outer[-1].is_batching)
-        if self.level >= MAX_NESTING:
-            raise XetalError("too-large", f"gradients are nested past the limit of {MAX_NESTING}")
-        self._token = RUNNING.set((*outer, self))
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        RUNNING.reset(self._token)
-
-    def owns(self, value: Value) -> bool:
-        return isinstance(value, Traced) and value.tracer is self
-
-    def in_one_step(self, code: Any, pulls: Any, arguments: Sequence[Value]) -> Value:
-        """Call a function that is written in core operations, but has quicker slopes of its own."""
-        return code(*arguments)
-
-    def before_force(self) -> None:
-        """A lazy argument from outside is about to be evaluated, and will keep its value."""
-
-    def before_making(self, shape: Shape) -> None:
-        """A built-in is about to make an array of this shape."""
-
-    def enter_call(self) -> None:
-        """A procedure is being called."""
-
-    def leave_call(self) -> None:
-        """And has returned."""
+@cache
+def conversion(dtype: Any) -> Scalar:
+    """Changes how items are held, as from Bools to Ints."""
+    return Scalar(
+        "convert", dtype, lambda x: as_value(np.asarray(x, dtype)), lambda x: x.astype(dtype)
+    )
 
 
 class StandIn(Traced):
@@ -107,15 +72,7 @@ class StandIn(Traced):
             return self
         if not self.size:
             return np.empty(self.shape, dtype)
-        return itemwise(
-            Scalar(
-                "convert",
-                dtype,
-                lambda x: as_value(np.asarray(x, dtype)),
-                lambda x: x.astype(dtype),
-            ),
-            [self],
-        )
+        return itemwise(conversion(dtype), [self])
 
     def _with(self, function: Scalar, x: Value, y: Value) -> Value:
         return itemwise(function, (as_value(x), as_value(y))) if self.size else self

@@ -1,11 +1,10 @@
 """Gradients, in reverse mode: record what is done to some Floats, then go back over the record.
 
-For each argument that depends on the inputs, a step keeps a *pull*: a function from g, the slope of
-the final result by the step's value, to its slope by that argument. `backward.py` runs the pulls.
+For each argument that depends on the inputs, a step keeps a VJP: a function from g, the slope of
+the final result by the step's value, to its slope by that argument. `backward.py` runs them.
 """
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 from math import prod
@@ -14,9 +13,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arithmetic import (
-    absolute,
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Span
+from xetal.language.primitives import core
+from xetal.language.primitives.arithmetic import (
     add,
     constant,
     divide,
@@ -26,85 +26,127 @@ from xetal.primitives.arithmetic import (
     negate,
     subtract,
 )
-from xetal.primitives.core import Index
-from xetal.primitives.logic import equal, less
-from xetal.primitives.record import Builtin
-from xetal.primitives.scalar import Scalar, is_float, itemwise
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Slot, host
-from xetal.runtime.leaves import leaves_of, map_leaves
-from xetal.runtime.source import Span
-from xetal.runtime.traced import tracers, underlying
-from xetal.runtime.values import FLOAT, INT, Array, Shape, Value, as_array, as_value, shape_of
-from xetal.tracing.slopes import SLOPES, over, when
-from xetal.tracing.tracer import StandIn, Tracer
+from xetal.language.primitives.core import Index, Patch
+from xetal.language.primitives.logic import equal
+from xetal.language.primitives.record import Builtin
+from xetal.language.primitives.scalar import Scalar, is_float, itemwise
+from xetal.language.runtime.host import host
+from xetal.language.values.arrays import (
+    FLOAT,
+    INT,
+    Array,
+    Shape,
+    Value,
+    as_array,
+    as_value,
+    shape_of,
+)
+from xetal.language.values.functions import Delayed
+from xetal.language.values.nested import leaves_of, map_leaves
+from xetal.language.values.slots import Slot
+from xetal.language.values.traced import Tracer, underlying
+from xetal.tracing.derivatives import VJP, VJPS, over, when
+from xetal.tracing.indexes import composed, whole_cells
+from xetal.tracing.stand_in import StandIn
 
-Pull = Callable[..., Value]
-Link = tuple[int, Pull, Shape]  # the step that made an argument, its pull, and its shape
-
-# A step is its links; what its pulls take after g; how to run one with care; and its place.
-# With care, a slope of 0 wins over an infinite one, so that an unused item does no harm.
-Step = tuple[list[Link], tuple[Value, ...], Any, Span | None]
+_FEW_CELLS = 4  # up to this many, `m_ax` and `m_in` are folded pair by pair, which is cheaper
 
 
-class Taped(StandIn):
-    """A Float value that depends on the inputs, and the number of the step that made it."""
+class Parent(NamedTuple):
+    """An argument of a step that depends on the inputs."""
 
-    __slots__ = ("step", "value")
+    step: int
+    shape: Shape
+    vjp: VJP
+    position: int = 0  # among the step's arguments
 
-    def __init__(self, tape: "Tape", value: Value, step: Step) -> None:
-        self.tracer, self.value, self.step = tape, value, len(tape.steps)
-        self.shape, self.dtype = getattr(value, "shape", ()), FLOAT
-        tape.steps.append(step)
+
+class Step(NamedTuple):
+    parents: list[Parent]
+    value: Value
+    span: Span | None
+    operation: Any = None  # a Scalar, a record or `core.product`; None if it only moves or adds
+    saved: tuple[Value, ...] = ()  # what its VJPs take after g: its value, then its arguments
 
 
 class Cells(NamedTuple):
-    """A slope that is zero except in some cells. Were it made whole, a loop would be quadratic."""
+    """A sparse slope, zero except in some cells. Dense ones would make a loop quadratic."""
 
     indices: Array
     cells: Array
 
 
+class Slice(NamedTuple):
+    """A sparse slope, zero except at one index of slices."""
+
+    items: Array
+    at: Index
+
+
+class Taped(StandIn):
+    """A Float value that depends on the inputs, and the number of the step that made it."""
+
+    __slots__ = ("cut_from", "step", "value")
+
+    def __init__(self, tape: "Tape", step: Step) -> None:
+        self.tracer, self.value, self.step = tape, step.value, len(tape.steps)
+        self.shape, self.dtype = shape_of(step.value), FLOAT
+        self.cut_from: tuple[Taped, Index] | None = None
+        tape.steps.append(step)
+
+
 class Tape(Tracer):
+    differentiates = True
+
     def __init__(self) -> None:
         self.steps: list[Step] = []
-        self._host = host()
-        self._changed: set[Slot] = set()
+        self._calls = host().calls
+        self._views: dict[Hashable, Value] = {}  # repeated views of a value share one step
+        self._changed: set[Slot] = set()  # slots that may now hold stand-ins
+        self._written: list[Value] = []  # stand-ins that were written to text or to a file
 
     def __exit__(self, *exception: object) -> None:
+        """Unwrap the stand-ins that have escaped into `!` variables and lazy arguments."""
         super().__exit__()
+        waiting, seen = list(self._changed), self._changed
+
+        def released(leaf: Value) -> Value:
+            if type(leaf) is Delayed and self in leaf.tracers and leaf not in seen:
+                seen.add(leaf)
+                waiting.append(leaf)
+            return self.unwrap(leaf)
+
+        while waiting:
+            slot = waiting.pop()
+            slot.value = map_leaves(released, slot.value)
+        for each in (seen, self._views, self._written):
+            each.clear()
         if exception[0]:
             self.close()
-        while self._changed:  # a Float that left by a `!` variable is plain from now on
-            slot = self._changed.pop()
-            slot.value = map_leaves(self.unwrap, slot.value)
 
     def close(self) -> None:
-        """Let go of the record now, whoever may still hold a stand-in."""
+        """Free the steps now, even if something still holds a stand-in."""
         self.steps.clear()
 
     def watch(self, value: Value) -> Taped:
         """A stand-in for an input."""
-        return Taped(self, value, ([], (), None, None))
+        return Taped(self, Step([], value, None))
 
-    def record(self, value: Value, *pulls: tuple[Value, Pull]) -> Value:
-        """A stand-in for the value of a step, given each of its arguments with a pull."""
+    def record(self, value: Value, *links: tuple[Value, VJP]) -> Value:
+        """A stand-in for a step that only moves or adds items, given each argument with its VJP."""
         if 0 in shape_of(value):
             return value
-        links = [
-            (x.step, pull, x.shape) for x, pull in pulls if type(x) is Taped and x.tracer is self
-        ]
-        return Taped(self, as_value(value), (links, (), None, self._host.place))
+        parents = [Parent(x.step, x.shape, vjp) for x, vjp in links if self.owns(x)]
+        return Taped(self, Step(parents, as_value(value), self._calls.place))
 
-    def _links(self, arguments: Sequence[Value], pulls: Any) -> tuple[list[Value], list[Link]]:
-        """The arguments without this tape's stand-ins, and a link for each that has a pull."""
-        values, links = list(arguments), []
-        for at, x in enumerate(arguments):
-            if type(x) is Taped and x.tracer is self:
-                values[at] = x.value
-                if pulls:
-                    links.append((x.step, pulls[at], x.shape))
-        return values, links
+    def _computed(
+        self, operation: Any, vjps: Sequence[VJP], arguments: Sequence[Value], *saved: Value
+    ) -> Taped:
+        """A stand-in for any other step. The first thing saved is its value."""
+        parents = [
+            Parent(x.step, x.shape, vjps[at], at) for at, x in enumerate(arguments) if self.owns(x)
+        ]
+        return Taped(self, Step(parents, saved[0], self._calls.place, operation, saved))
 
     def unwrap(self, x: Value) -> Value:
         return x.value if type(x) is Taped and x.tracer is self else x
@@ -114,61 +156,78 @@ class Tape(Tracer):
     def _array(self, x: Value) -> Array:
         return as_array(self.unwrap(x))
 
-    def before_effect(self, what: str, slot: Slot | None) -> None:
-        if slot:
-            self._changed.add(slot)
+    def before_assign(self, slot: Slot) -> None:
+        self._changed.add(slot)
 
-    def untraceable(self, record: Builtin, arguments: Sequence[Value]) -> Value:
+    def before_force(self, argument: Slot) -> None:
+        if self not in argument.tracers:
+            self._changed.add(argument)
+
+    def call_opaque(self, record: Builtin, arguments: Sequence[Value]) -> Value:
         values = map_leaves(self.unwrap, tuple(arguments))
         y = record.call(*values)
-        if record.slopes:
-            links = self._links(arguments, record.slopes)[1]
-            return Taped(self, y, (links, (y, *values), None, self._host.place))
+        if record.vjps:
+            return self._computed(record, record.vjps, arguments, y, *values)
         if any(map(is_float, leaves_of(y))):
-            message = f"`{record.name}` has no gradient, but is given a value that needs one"
-            hint = "to hold that value fixed, pass it through Grad's `c_onstant`"
-            raise XetalError("not-differentiable", message, hint=hint)
+            raise _no_gradient(
+                f"`{record.name}` has no gradient, but is given a value that needs one"
+            )
+        self._written += filter(self.owns, leaves_of(tuple(arguments)))
         return y
 
-    def in_one_step(self, code: Any, pulls: Any, arguments: Sequence[Value]) -> Value:
-        values, links = self._links(arguments, pulls)
-        if len(tracers()) == 1 and 0 not in [each.size for each in values]:
-            y = code(*values)
-            # NaN or an infinity, whose steps need care, would fill a whole row or column.
-            if is_finite(y[..., 0]) and is_finite(y[0]):
-                return Taped(self, y, (links, (y, *values), None, self._host.place))
-        return code(*arguments)
+    def after_opaque(self, record: Builtin, result: Value) -> None:
+        """Writing a number out is harmless, unless its digits are read back without their slope."""
+        if self._written and (read := list(filter(is_float, leaves_of(result)))):
+            if np.isin(_digits(read), _digits(self._written)).any():
+                raise _no_gradient(f"`{record.name}` reads back a number that needs a gradient")
 
     # The core operations
 
+    def holds(self, x: Taped) -> bool:
+        return core.holds(x.value)
+
     def itemwise(self, function: Scalar, arguments: Sequence[Value], exact: bool) -> Value:
-        values, links = self._links(arguments, SLOPES.get(function))
+        values = [self.unwrap(each) for each in arguments]
         y = itemwise(function, values, exact)
-        if not links:
+        if function not in VJPS:
             assert function is constant or not is_float(y), "every Float needs a rule"
             return y
-        return Taped(self, y, (links, (y, *values), slope_with_care, self._host.place))
+        return self._computed(function, VJPS[function], arguments, y, *values)
 
     def product(self, x: Array, y: Array, exact: bool) -> Value:
-        (left, right), links = self._links((x, y), BY_FACTORS)
+        left, right = self.unwrap(x), self.unwrap(y)
         value = core.product(left, right, exact)
-        saved = value, left, right, exact
-        return Taped(self, value, (links, saved, product_with_care, self._host.place))
+        return self._computed(core.product, _BY_FACTORS, (x, y), value, left, right, exact)
+
+    def _view(self, x: Taped, key: Hashable, make: Callable[[], Value], vjp: VJP) -> Value:
+        if (x.step, key) not in self._views:
+            self._views[x.step, key] = self.record(make(), (x, vjp))
+        return self._views[x.step, key]
 
     def reshape(self, x: Taped, shape: Shape) -> Value:
         old = x.shape
-        return self.record(self._array(x).reshape(shape), (x, lambda g: as_array(g).reshape(old)))
+        return self._view(
+            x, shape, lambda: self._array(x).reshape(shape), lambda g: as_array(g).reshape(old)
+        )
 
     def transpose(self, x: Taped, order: Sequence[int]) -> Value:
         back = sorted(range(len(order)), key=order.__getitem__)
-        return self.record(x.value.transpose(order), (x, lambda g: g.transpose(back)))
+        return self._view(
+            x, ("axes", *order), lambda: x.value.transpose(order), lambda g: g.transpose(back)
+        )
 
     def cut(self, x: Taped, index: Index) -> Value:
-        shape = x.shape
-        return self.record(x.value[index], (x, lambda g: core.pad(as_array(g), shape, index)))
+        """A slice of a slice is taken from the original, so the one between needs no slope."""
+        if origin := x.cut_from:
+            x, index = origin[0], composed(origin[0].shape, origin[1], index)
+        part = self.record(x.value[index], (x, lambda g: Slice(as_array(g), index)))
+        if self.owns(part):
+            part.cut_from = x, index
+        return part
 
-    def pad(self, x: Taped, shape: Shape, index: Index) -> Value:
-        return self.record(core.pad(self._array(x), shape, index), (x, lambda g: g[index]))
+    def overlay(self, shape: Shape, patches: Sequence[Patch]) -> Value:
+        whole = core.overlay(shape, [(self._array(x), index) for x, index in patches])
+        return self.record(whole, *[(x, itemgetter(index)) for x, index in patches])
 
     def spread(self, x: Taped, shape: Shape) -> Value:
         return self.record(core.spread(self._array(x), shape), (x, lambda g: g))
@@ -176,11 +235,15 @@ class Tape(Tracer):
     def join(self, parts: Sequence[Array], axis: int) -> Value:
         before = (slice(None),) * (axis % parts[0].ndim)
         ends = pairwise(accumulate((part.shape[axis] for part in parts), initial=0))
-        pulls = [itemgetter((*before, slice(start, end))) for start, end in ends]
+        vjps = [itemgetter((*before, slice(start, end))) for start, end in ends]
         joined = core.join([self._array(part) for part in parts], axis)
-        return self.record(joined, *zip(parts, pulls, strict=True))
+        return self.record(joined, *zip(parts, vjps, strict=True))
 
     def gather(self, x: Taped, indices: Value) -> Value:
+        if isinstance(indices, int):
+            return self.cut(x, (int(indices),))
+        if (origin := x.cut_from) and (kept := whole_cells(origin[0].shape, origin[1])):
+            x, indices = origin[0], kept.start + indices * kept.step
         shape = (prod(shape_of(indices)), *x.shape[1:])
         return self.record(
             core.gather(x.value, indices),
@@ -207,12 +270,15 @@ class Tape(Tracer):
 
     def fold(self, function: Scalar, x: Taped) -> Value:
         value, shape = x.value, x.shape
-        y = core.fold(function, value)
         if function is add:
-            return self.record(y, (x, lambda g: core.spread(as_array(g), shape)))
-        if function in (maximum, minimum):
+            return self.record(
+                core.fold(add, value), (x, lambda g: core.spread(as_array(g), shape))
+            )
+        if function in (maximum, minimum) and len(x) > _FEW_CELLS:
+            y = core.fold(function, value)
             return self.record(y, (x, partial(_to_first_equal, value, y)))
         if function in _REGROUPED:
+            y = core.fold(function, value)
             return self._with_value(y, core.gather(_scan_by_doubling(function, x), len(x) - 1))
         return core.fold_by_cells(function, x)
 
@@ -223,7 +289,7 @@ class Tape(Tracer):
         return self._with_value(y, _scan_by_doubling(function, x))
 
     def _with_value(self, y: Value, nearly: Taped) -> Value:
-        """y, with the slopes of another formula for it."""
+        """The value y, with the gradient of `nearly`, which is another formula for it."""
         return self.record(y, (nearly, lambda g: g))
 
     def sort(self, x: Taped) -> Value:
@@ -234,15 +300,15 @@ class Tape(Tracer):
         return core.grade(x.value)
 
 
-def is_finite(value: Value) -> bool:
-    items = underlying(value)
-    # A sum is not finite if any item is not. BLAS starts quickest, but wakes its threads for many.
-    total = np.vdot(items, items) if getattr(items, "size", 1) < 4096 else items.sum()
-    return math.isfinite(total) or bool(np.isfinite(items).all())
+def _no_gradient(message: str) -> XetalError:
+    hint = "to hold that value fixed, pass it through Grad's `c_onstant`"
+    return XetalError("not-differentiable", message, hint=hint)
 
 
-def slope_with_care(pull: Pull, g: Value, *saved: Value) -> Value:
-    return when(equal, g, 0.0, 0.0, pull(g, *saved))
+def _digits(values: list[Value]) -> Array:
+    """For each finite item, a number that depends on its digits, but not on its sign or scale."""
+    items = np.concatenate([np.ravel(underlying(each)) for each in values])
+    return np.nan_to_num(np.log10(np.abs(items[np.isfinite(items)])) % 1).round(12) % 1
 
 
 def _by_left(g: Array, _: Array, x: Array, y: Array, exact: bool) -> Array:
@@ -253,15 +319,7 @@ def _by_right(g: Array, _: Array, x: Array, y: Array, exact: bool) -> Array:
     return core.product(x.swapaxes(-1, -2), g, exact)
 
 
-BY_FACTORS = _by_left, _by_right
-
-
-def product_with_care(pull: Pull, g: Array, value: Array, x: Array, y: Array, exact: bool) -> Array:
-    """The pull on the finite items of the factors, and NaN wherever it needed one of the others."""
-    finite = [when(less, absolute(each), math.inf, each) for each in (x, y)]
-    flawed = [when(less, absolute(each), math.inf, 0.0, 1.0) for each in (x, y)]
-    needed = pull(when(equal, g, 0.0, 0.0, 1.0), value, *flawed, False)
-    return when(equal, needed, 0.0, pull(g, value, *finite, exact), math.nan)
+_BY_FACTORS = _by_left, _by_right
 
 
 def _numbered(x: Array) -> Array:
@@ -270,6 +328,7 @@ def _numbered(x: Array) -> Array:
 
 
 def _to_first_equal(x: Array, extreme: Value, g: Value) -> Value:
+    """The VJP of a maximum or minimum: all the slope goes to the first cell that equals it."""
     first = core.fold(minimum, when(equal, x, extreme, _numbered(x), len(x) - 1))
     return when(equal, _numbered(x), first, g)
 
@@ -283,7 +342,7 @@ _REGROUPED: dict[Scalar, Any] = {
 
 
 def _scan_by_doubling(function: Scalar, x: Array) -> Array:
-    """A scan in as many steps as its length has bits, whose slopes then come by themselves."""
+    """A scan in log2(n) steps of traced operations, so that it needs no VJP of its own."""
     function, invert = _REGROUPED.get(function, (function, None))
     if invert:
         x = when(equal, _numbered(x) % 2, 0, x, invert(x))

@@ -37,8 +37,8 @@ def test_output(xetal, words, out):
         (["--nope"], 2, "unrecognized"),
         (["run", "a.xtl", "b.xtl"], 2, "one FILE"),
         (["--seed", "-1", "-e", "1"], 2, "a seed is"),
-        (["fmt", "a.xtl"], 2, "leaves out"),
-        (["render", "--html", "a.xtl"], 2, "leaves out"),
+        (["fmt", "a.xtl"], 2, "one command"),
+        (["render", "--html", "a.xtl"], 2, "unrecognized"),
         (["--events", "none.txt", "-e", "1"], 2, "none.txt"),
         (["run"], 1, "error[no-input]"),
         (["none.xtl"], 1, "error[io]: cannot read none.xtl"),
@@ -122,8 +122,46 @@ def test_a_listing_with_a_line_missing_is_refused(xetal):
 
 @pytest.mark.parametrize("places", [[".", "a/b", "a"], ["a/b", "a"], ["a"]])
 def test_data_is_found_here_then_beside_the_program_then_above_it(xetal, places):
-    files = {f"{place}/n.txt": place for place in places} | {"a/b/p.xtl": '[]N_GET "n.txt"'}
-    assert xetal("a/b/p.xtl", files=files).out == places[0] + "\n"
+    files = {f"{place}/data/n.txt": place for place in places}
+    assert (
+        xetal("a/b/p.xtl", files=files | {"a/b/p.xtl": '[]N_GET "data/n.txt"'}).out
+        == places[0] + "\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "nearer"),
+    [("n.txt", "x"), ("./n.txt", "x"), ("data/n.txt", "data/x"), ("data/n.txt", "a/b/data/x")],
+)
+def test_a_missing_file_is_not_taken_from_the_folder_above(xetal, path, nearer):
+    files = {f"a/{path}": "another", nearer: "", "a/b/p.xtl": f'[]N_GET "{path}"'}
+    assert xetal("a/b/p.xtl", files=files).err.startswith("error[io]")
+
+
+def test_only_a_named_program_replaces_its_pictures(xetal, tmp_path):
+    for text in "ab":
+        source = f'_ := []S_HOW "{text}"'
+        xetal("-e", source), xetal(stdin=source), xetal("p.xtl", files={"p.xtl": source})
+    drawn = {file.stem: file.read_text() for file in tmp_path.glob("*.svg")}
+    assert drawn == {"eval-1": "a", "eval-2": "b", "repl-1": "a", "repl-2": "b", "p-1": "b"}
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="only root can do that")
+def test_a_replaced_file_keeps_its_owner_and_permissions(xetal, tmp_path):
+    (file := tmp_path / "a.txt").write_text("old")
+    os.chown(file, 1234, 5678), file.chmod(0o640), os.utime(file, (0, 0))
+    assert xetal("-e", '"" []N_PUT "a.txt"').out == "0\n"
+    new = file.stat()
+    assert (new.st_uid, new.st_gid, new.st_mode & 0o777, new.st_size) == (1234, 5678, 0o640, 0)
+    assert new.st_mtime > 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "status"), [("1\n2", 0), ("1 d_iv 0\n2", 1), (")nope\n2\n)quit", 1)]
+)
+def test_the_piped_repl_goes_on_after_an_error_and_fails_at_the_end(xetal, typed, status):
+    outcome = xetal(stdin=typed)
+    assert (outcome.status, outcome.out[-2:]) == (status, "2\n")
 
 
 def test_a_failed_write_leaves_the_good_file(xetal, tmp_path):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from xetal.analysis.lints import DESCRIPTIONS
+from xetal.analysis.lint.lints import DESCRIPTIONS
 
 UNUSED = "u:f_ := { a b -> a }"
 
@@ -104,7 +104,7 @@ def test_the_example_of_a_lint_draws_it(xetal, lint):
         ("lint --list --explain missing-bang", 2, "usage"),
         ("lint --format xml -e 1", 2, "usage"),
         ("lint a.xtl -e 1", 2, "usage"),
-        ("lint --fix a.xtl", 2, "leaves out"),
+        ("lint --fix a.xtl", 2, "unrecognized"),
         ("run -D all -e 1", 2, "go with lint"),
     ],
 )
@@ -118,8 +118,6 @@ def test_control_characters_stay_text(xetal):
     assert "\x1b" not in xetal("lint", "-e", '"k:" u_se< "\x1b[2J"').err
 
 
-def test_a_program_in_a_file_named_like_the_command_still_runs(xetal):
-    assert xetal("lint", "--seed", "1", files={"lint": "1", "lsp": "2"}).out == "1\n"
-    assert xetal("lsp").out == "2\n"
-    assert xetal("lint", "lsp") == (0, "", "")
-    assert xetal("lint", "--list").out.startswith("LINT")
+def test_a_command_wins_over_a_file_of_its_name(xetal):
+    assert "error[no-input]" in xetal("lint", files={"lint": "1"}).err
+    assert xetal("run", "lint").out == xetal("./lint").out == "1\n"

@@ -30,12 +30,15 @@ def test_a_write_that_is_cut_short_fails_and_keeps_the_old_file(shell, tmp_path)
         "a.npy": '(r_ange 200) d:w_riteNpy "a.npy"',
         "b.npy": '(r_ange 200000) d:w_riteNpy "b.npy"',
         "c.csv": '(r_ange 2000) d:w_riteCsv "c.csv"',
+        "c.npz": '(f_loat r_ange 2000) w:s_ave "c.npz"',
+        "c.safetensors": '(f_loat r_ange 2000) w:s_ave "c.safetensors"',
+        "c.bmp": '(99 99 r_eshape 0.5) d:w_riteImage "c.bmp"',
         "d.txt": '(2000 r_eshape "x") []N_PUT "d.txt"',
         "repl-1.svg": "[]S_HOW []G_RID r_ange 99",
     }
     for name in writes:
         (tmp_path / name).write_text("old")
-    inputs = [DATA, *writes.values(), "x := 1" + " 1" * 999, ")save e.xtl"]
+    inputs = [DATA, '"w:" u_se< "Weights"', *writes.values(), "x := 1" + " 1" * 999, ")save e.xtl"]
     done = shell('ulimit -f 1; printf "%s" "$1" | xetal', "\n".join(inputs))
     assert done.stderr.count(b"error[io]: cannot write") == len(writes) + 1
     assert {it.name: it.read_text() for it in tmp_path.iterdir()} == dict.fromkeys(writes, "old")

@@ -198,3 +198,22 @@ async def test_actions(client, document):
 async def test_it_ends_quietly_when_the_editor_goes():
     ended = subprocess.run(COMMAND, input=b"", capture_output=True)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, b"", b"")
+
+
+async def test_a_library_that_changes_on_disk_is_read_again(client, document, tmp_path):
+    async def codes(diagnostics):
+        return [each.code for each in await diagnostics]
+
+    assert await codes(document.open('"k:" u_se< "Kit"\nk:n + 1')) == ["library-not-found"]
+    for text, found in [('l:n := "a"', ["type-mismatch"]), ("l:n := 1", [])]:
+        (tmp_path / "draft").write_text(text)
+        (tmp_path / "draft").replace(tmp_path / "Kit.xtl")
+        assert await codes(document.diagnostics()) == found
+
+
+@pytest.mark.parametrize("name", ["l:f_", "m:f_<"])
+async def test_an_export_is_not_renamed(client, document, name):
+    await document.open(name + ' := { @ @ -> "1" }')
+    with pytest.raises(JsonRpcException, match="exported"):
+        asked = lsp.RenameParams(**document.at(0, name), new_name=name.replace("f", "g"))
+        await client.text_document_rename_async(asked)

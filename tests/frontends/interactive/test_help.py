@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from xetal import Session
-from xetal.checker.numpy_names import EQUIVALENTS
+from xetal.language.checker.numpy_names import EQUIVALENTS, NEIGHBOURS
 
 VALUES = {
     "X": np.array([[1.0, -2.0, 3.5], [0.25, 5.0, -6.0]]),
@@ -62,3 +62,14 @@ def test_a_long_list_of_matches_is_cut(xetal):
 @pytest.mark.parametrize("code", ["cumsum 1 2", "c_umsum 1 2"])
 def test_an_unknown_name_of_numpy_s_gets_the_same_hint(xetal, code):
     assert r"`'+ s_\ v`" in xetal("-e", code).err
+
+
+@pytest.mark.parametrize("equivalent", NEIGHBOURS, ids=lambda it: it.numpy)
+def test_what_stands_for_a_call_of_another_package_runs(xetal, equivalent):
+    lines = ["v := 1.0 2 4; n := 2; X := 2 2 r_eshape v", *equivalent.imports, equivalent.code]
+    assert xetal("-e", "\n".join(lines), files={"a.csv": "x,y\n1,2\n"}).status == 0
+
+
+def test_the_words_of_a_search_need_no_quotes(xetal):
+    assert xetal("doc", "square", "root") == xetal("doc", "square root")
+    assert "s_qrt" in xetal("doc", "square", "root").out

@@ -1,10 +1,9 @@
 """Lines joined into inputs."""
 
 import pytest
+from work import growth
 
-from xetal.interactive.inputs import inputs_of, needs_more, parts_of
-from xetal.runtime.source import Span
-from xetal.syntax import lines
+from xetal.frontends.interactive.inputs import inputs_of, needs_more, parts_of
 
 INPUTS = [
     "1",
@@ -37,18 +36,17 @@ def test_code_between_commands_stays_together():
     assert list(parts_of("\n".join(text for _, text in parts))) == parts
 
 
-@pytest.mark.parametrize("words", [[], ["--echo", "-"]])
-@pytest.mark.parametrize("text", ["{\n" + "1\n" * 200 + "}", 't_ally r#"' + '"a\n' * 200 + '"#'])
-def test_each_line_of_a_long_input_is_scanned_once(xetal, monkeypatch, words, text):
-    scanned, scanner = [], lines.Scanner
-    monkeypatch.setattr(lines, "Scanner", lambda it: scanned.append(it.text) or scanner(it))
-    assert xetal(*words, stdin=text.replace("{", "{ x ->")).err == ""
-    assert len(text) <= len("".join(scanned)) <= 3 * len(text)
+LONG_INPUTS = {
+    "a lambda": lambda n: "{ x ->\n" + "1\n" * n + "}",
+    "a string": lambda n: 't_ally r#"' + '"a\n' * n + '"#',
+    "bindings": lambda n: "".join(f"x{at} := 1\n" for at in range(n)),
+}
 
 
 @pytest.mark.parametrize("words", [[], ["--echo", "-"]])
-def test_an_input_does_not_go_over_the_earlier_bindings(xetal, monkeypatch, words):
-    traced, written = [], Span.written
-    monkeypatch.setattr(Span, "written", lambda span: traced.append(span) or written(span))
-    assert xetal(*words, stdin="".join(f"x{n} := 1\n" for n in range(200))).err == ""
-    assert 0 < len(traced) < 10 * 200
+@pytest.mark.parametrize("kind", LONG_INPUTS)
+def test_the_work_is_linear_in_the_lines(xetal, words, kind):
+    def run(lines):
+        assert xetal(*words, stdin=LONG_INPUTS[kind](lines)).err == ""
+
+    assert growth(run, 60) < 4.3

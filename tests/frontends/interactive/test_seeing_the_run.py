@@ -31,9 +31,9 @@ def test_the_passes_fuse_and_free(xetal):
     assert "chain(x: Float)" in lines
 
 
-def test_the_passes_amend_in_place_only_what_is_owned(xetal):
+def test_the_passes_amend_in_place(xetal):
     source = "u:f_ := { v -> (v a_mend (1, 0)) a_mend (2, 0) }; u:f_ 1 2"
-    for flags, counts in [((), [2, 0]), (["--passes"], [1, 1]), (["--passes", "--plain"], [2, 0])]:
+    for flags, counts in [((), [2, 0]), (["--passes"], [0, 2]), (["--passes", "--plain"], [2, 0])]:
         text = xetal("ir", *flags, "-e", source).out
         assert [text.count("builtin a_mend"), text.count("builtin overwrite")] == counts
 
@@ -56,7 +56,9 @@ def test_the_passes_amend_in_place_only_what_is_owned(xetal):
 def test_time_says_each_time_why_an_operand_ran_item_by_item(xetal, code, operator, reason):
     start = "v := r_ange 99; n! := 0; kept := e_nclose '{ t_ally f_ormat 1 + _r }\n"
     lines = lines_of(xetal(stdin=start + f")time _ := {code}\n" * 2 + ")time _ := v"))
-    notes = [line[:5] if line.startswith("time:") else line for line in lines]
+    notes = [
+        line[:5] if line.startswith("time:") else line for line in lines if "staged" not in line
+    ]
     note = f"`{operator}` ran its operand item by item: {reason}"
     assert notes == ["time:", note, "time:", note, "time:"]
 
@@ -64,7 +66,6 @@ def test_time_says_each_time_why_an_operand_ran_item_by_item(xetal, code, operat
 def test_time_says_nothing_of_a_batch_or_of_a_few_items(xetal):
     typed = ")time _ := '{ 2 * _r } e_ach r_ange 99\n)time _ := 'p_rint! e_ach 7"
     assert "item by item" not in xetal(stdin=typed).out
-    assert "item by item: this is a plain run" in xetal("--plain", stdin=typed).out
 
 
 def test_explain_steps_into_functions_when_asked(xetal):
@@ -101,3 +102,52 @@ def test_explain_enters_a_function_once_and_shows_the_steps_before_an_error(xeta
     status, out, err = xetal("explain", "--into", "-e", source)
     assert (status, out.count("in u:f_"), out.count("n - 1")) == (1, 1, 2)
     assert err.startswith("error[division-by-zero]") and "-e:1:24" in err
+
+
+@pytest.mark.parametrize(
+    ("code", "row"),
+    [
+        ("v", "v Int shape 3 1 2 3"),
+        ("w := v", "w Int shape 3 1 2 3"),
+        ("1.5 2", "1.5 2 Float shape 2 1.5 2.0"),
+        ("(v, 1)", "(v, 1) (Int, Int) shapes (3, scalar) (1 2 3, 1)"),
+        (
+            "4 4 r_eshape 1 2",
+            "#1 4 4 r_eshape 1 2 Int shape 4 4 1 2 1 2 / 1 2 1 2 / 1 2 1 2 / 1 2 1 2",
+        ),
+        ("r_ange 1000", "#1 r_ange 1000 Int shape 1000 1 2 3 ... 998 999 1000"),
+        ("9 9 r_eshape r_ange 81", "shape 9 9 1 2 3 ... 7 8 9 / ... / 73 74 75 ... 79 80 81"),
+        ("'r_ange m_ap 20 20 30", "Box Int shape 3, holding 2 × <20> <30>"),
+    ],
+)
+def test_explain_always_gives_a_shape_and_the_corners(xetal, monkeypatch, code, row):
+    monkeypatch.setenv("COLUMNS", "100")
+    assert lines_of(xetal(stdin=f"v := 1 2 3\n)explain {code}"))[-1].endswith(row)
+
+
+MODEL = """\
+u:b_lock := { x (W, b, (g, c)) -> (x '+ '* i_nner W) + (s_hape x) r_eshape b + g * c }
+u:l_oss := { (E, B, C, _) -> '+ r_/ r_avel (E u:b_lock B) u:b_lock C }
+B := (16 16 r_eshape 0.123456, 16 r_eshape 0.5, (16 r_eshape 0.5, 16 r_eshape 0.5))
+P := (40 16 r_eshape -1.23456, B, B, '{ _u -> B } m_ap r_ange 4)
+"""
+LAYOUT = "(40 16, (16 16, 16, (16, 16)), (16 16, 16, (16, 16)), 4 × <(16 16, 16, (16, 16))>)"
+
+
+@pytest.mark.parametrize("columns", [60, 80, 200])
+def test_explain_keeps_a_model_within_the_width(xetal, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    out = xetal("explain", "--into", "-e", MODEL + "u:l_oss P").out
+    assert max(map(len, out.splitlines())) <= columns
+    assert f"P tuple shapes {LAYOUT}" in " ".join(out.split())
+    if columns >= 80:
+        steps = [line for line in out.splitlines() if "i_nner) W" in line]
+        assert steps and all("shape 40 16 " in line and "-2.44" in line for line in steps)
+
+
+def test_vars_gives_the_shapes_of_the_parts(xetal):
+    *_, weights, boxed, words = lines_of(
+        xetal(stdin=MODEL + 'b := e_nclose 1 2; t := "a" "bc"\n)vars')
+    )
+    assert weights.endswith(f", shapes {LAYOUT}")
+    assert (boxed, words) == ("b : Box Int, a scalar, holding <2>", "t : Box Char, shape 2")

@@ -6,12 +6,14 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from xetal.interactive.abridging import fitted
-from xetal.interactive.pictures import picture
-from xetal.interactive.rounding import float_to_digits
-from xetal.interpreter import Interpreter
-from xetal.runtime.host import Host, running
-from xetal.runtime.source import Source
+from xetal.frontends.engines import new_engine
+from xetal.frontends.interactive.abridging import fitted
+from xetal.frontends.interactive.pictures import picture
+from xetal.frontends.interactive.rounding import float_to_digits
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.host import Host, running
+from xetal.libraries import BUNDLE
 
 
 @pytest.mark.parametrize(
@@ -49,10 +51,32 @@ def test_a_float_to_some_digits(number, digits, text):
 )
 def test_floats_are_rounded_wherever_they_are(code, start):
     texts, screen = [], os.terminal_size((40, 10))
-    Interpreter(Host()).run(
+    Interpreter(Host(BUNDLE), new_engine()).run(
         Source("-e", code), report=lambda value: texts.append(fitted(value, "", screen, 2))
     )
     assert texts[0].startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        (
+            "(50 50 r_eshape 0.5, '{ _u -> 9 r_eshape 0.5 } m_ap 1 2)",
+            "(50 50, 2 × <9>): 2518 items",
+        ),
+        ("(50 50 r_eshape 0.5, 1 2)", "(shapes (50 50, 2); p_rint! prints it all)"),
+        (
+            "999 r_eshape e_nclose " * 5 + "0.5",
+            "holding 999 × <999 × <999 × <999 × <999 × <scalar>",
+        ),
+    ],
+)
+def test_large_tuples_and_boxes_are_shown_by_their_shapes(code, shown):
+    texts, screen = [], os.terminal_size((80, 10))
+    Interpreter(Host(BUNDLE), new_engine()).run(
+        Source("-e", code), report=lambda it: texts.append(fitted(it, "", screen))
+    )
+    assert shown in texts[0]
 
 
 def marks(numbers):

@@ -6,16 +6,17 @@ import pickle
 import signal
 import sys
 import weakref
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+from work import calls_made
 
 import xetal
 from xetal import Session, XetalError
-from xetal.evaluator.lowering import Lowering
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.mark.parametrize(
@@ -93,13 +94,13 @@ def test_eval_prints_only_what_is_printed():
     assert output.getvalue() == "3\n"
 
 
-def test_a_function_is_generic_and_lowered_once_for_each_type(monkeypatch):
-    session, compiled = Session(), []
+def test_a_function_is_generic_and_prepared_once_for_each_type():
+    session = Session()
     session.eval("u:d_ouble := { 2 * _r }")
-    double, original = session["u:d_ouble"], Lowering.statement
-    monkeypatch.setattr(Lowering, "statement", lambda *a: compiled.append(1) or original(*a))
-    assert [double(1), double(2), double(0.5), double(1.5)] == [2, 4, 1.0, 3.0]
-    assert len(compiled) == 2
+    double = session["u:d_ouble"]
+    work = [calls_made(partial(double, x)) for x in (1, 2, 0.5, 1.5)]
+    assert min(work[0], work[2]) > 1.5 * max(work[1], work[3])
+    assert [double(2), double(1.5)] == [4, 3.0]
     assert session.type_of("u:d_ouble") == "Num a => a -> a"
 
 

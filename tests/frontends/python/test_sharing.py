@@ -1,11 +1,12 @@
 """Neither Python nor X_eTaL can change the other's values."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
 import xetal
 from xetal import Session
-from xetal.python import calls, session
 
 VIEWS = ["v", "r_ev v", "1 d_rop v", "o_\\ 2 2 r_eshape v", "(r_ange 2000) 'r_ight t_able v"]
 
@@ -85,9 +86,12 @@ def test_a_session_s_values_cannot_be_reached():
     assert ours.eval("X c_at Y").tolist() == [1] * 4
 
 
-def test_an_argument_that_nothing_can_keep_is_not_copied(monkeypatch):
-    ours, array = Session(), np.ones(3)
-    ours.eval("count! := 0; u:s_um := { '+ r_/ _r }")
-    for module in (calls, session):
-        monkeypatch.setattr(module, "copied", lambda value: pytest.fail("it was copied"))
-    assert ours["u:s_um"](array) == xetal.eval("'+ r_/ v", v=array) == 3
+def test_an_argument_that_nothing_can_keep_is_not_copied():
+    ours, array = Session(), np.ones(4_000_000)
+    ours.eval("count! := 0; u:s_ize := { t_ally _r }")
+    tracemalloc.start()
+    try:
+        assert ours["u:s_ize"](array) == xetal.eval("t_ally v", v=array) == array.size
+        assert tracemalloc.get_traced_memory()[1] < array.nbytes / 2
+    finally:
+        tracemalloc.stop()

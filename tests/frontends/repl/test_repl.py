@@ -1,20 +1,23 @@
 """The REPL with its input from a pipe, and the parts of it that need no terminal."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from xetal.interactive.abridging import fitted
-from xetal.interactive.commands import COMMANDS
-from xetal.interactive.completion import completions
-from xetal.interpreter import Interpreter
-from xetal.runtime.host import Host
-from xetal.runtime.source import Source
+from xetal.analysis.help.completion import completions
+from xetal.frontends.engines import new_engine
+from xetal.frontends.interactive.abridging import fitted
+from xetal.frontends.interactive.commands import COMMANDS
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.host import Host
+from xetal.libraries import BUNDLE
 
-ATTENTION = Path(__file__).parents[2] / "examples" / "attention.xtl"
+ATTENTION = Path(__file__).parents[3] / "examples" / "attention.xtl"
 SCORES = r"((X '+ '* i_nner Wq) '+ '* i_nner o_\ X '+ '* i_nner Wk) / 2.0 ^ 0.5"
 
 
@@ -77,7 +80,7 @@ def test_a_piped_session_prints_only_results(xetal, typed, printed):
 )
 def test_the_session_goes_on_after_an_error(xetal, typed, code):
     status, out, err = xetal("repl", stdin=f"y := 7\n{typed}\ny")
-    assert (status, out) == (0, "7\n")
+    assert (status, out) == (1, "7\n")
     assert err.startswith(f"error[{code}]")
 
 
@@ -116,7 +119,7 @@ def test_a_loaded_file_finds_its_data_and_can_be_loaded_again(xetal):
 
 def test_the_repl_opens_even_if_its_file_fails(xetal):
     status, out, err = xetal("-i", "p.xtl", stdin=")vars\n3", files={"p.xtl": "x := 1; x := 2"})
-    assert (status, out) == (0, "3\n")
+    assert (status, out) == (1, "3\n")
     assert err.startswith("error[rebind]")
 
 
@@ -143,7 +146,7 @@ def test_a_large_matrix_is_averaged_down_to_be_shown(xetal):
 
 
 @pytest.mark.parametrize(
-    ("words", "unwanted"), [([], "prompt_toolkit"), (["-e", "1"], "xetal.repl")]
+    ("words", "unwanted"), [([], "prompt_toolkit"), (["-e", "1"], "xetal.frontends.repl")]
 )
 def test_only_what_is_needed_is_imported(words, unwanted):
     command = [sys.executable, "-X", "importtime", "-m", "xetal", *words]
@@ -165,8 +168,9 @@ def test_explain_shows_the_reading_and_the_steps(xetal):
 
 def test_explain_follows_the_shapes_of_attention(xetal):
     status, out, _ = xetal("explain", "-i", ATTENTION, "-e", SCORES)
-    shapes = [line.partition("shape ")[2] for line in out.splitlines() if "#" in line]
-    assert (status, shapes) == (0, ["", "11 2", "2 11", "11 2", "11 11", "11 11"])
+    shapes = re.findall(r"(?m)^  #.*  (scalar|shape \d+ \d+)", out)
+    assert (status, shapes[0]) == (0, "scalar")
+    assert shapes[1:] == [f"shape {it}" for it in ("11 2", "2 11", "11 2", "11 11", "11 11")]
     assert out.startswith("((X ('+ '* i_nner) Wq) ('+ '* i_nner) (o_\\ (X (")
 
 
@@ -216,7 +220,7 @@ def test_explain_caps_its_steps_and_takes_a_call_as_one(xetal):
     ],
 )
 def test_completions(text, start, first):
-    interpreter = Interpreter(Host())
+    interpreter = Interpreter(Host(BUNDLE), new_engine())
     interpreter.run(Source("-e", '"nn:" u_se< "NN"; weights := 0.5; u:d_ouble := { 2 * _r }'))
     found_start, found = completions(interpreter, text + " 1 2", len(text))
     assert (found_start, found[0] if found else None) == (start, first)
@@ -225,7 +229,7 @@ def test_completions(text, start, first):
 def on_screen(code, type_text="T"):
     texts = []
     screen = os.terminal_size((40, 10))
-    Interpreter(Host()).run(
+    Interpreter(Host(BUNDLE), new_engine()).run(
         Source("-e", code), report=lambda value: texts.append(fitted(value, type_text, screen))
     )
     return texts[0]

@@ -11,7 +11,7 @@ import pytest
 
 termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
 
-ATTENTION = Path(__file__).parents[2] / "examples" / "attention.xtl"
+ATTENTION = Path(__file__).parents[3] / "examples" / "attention.xtl"
 PATIENCE = 30  # seconds of silence after which a test fails; a passing one never waits so long
 CONTROL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|\r")
 COLOR_CODES = re.compile(r"\x1b\[(?:[0-9;]*;)?(?:3[0-8]|4[0-8]|9[0-7])[;m]")
@@ -106,7 +106,7 @@ def test_tab_completes_names_commands_and_files(start, tmp_path):
     terminal.press("3 resh\t")
     terminal.wait_for("Int -> a -> a")
     assert "\n5 5 5\n" in terminal.enter(" 5")
-    terminal.press(")lo\t")
+    terminal.press(")loa\t")
     terminal.wait_for("ad")
     terminal.press(" prog\t")
     terminal.wait_for("xtl")

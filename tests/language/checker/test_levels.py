@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
+from work import growth
 
-from xetal.checker import lint
+from xetal.language.checker import lint
 
 SHADOW = "u:f_ := { r_ev -> r_ev 1 }"
 
@@ -41,17 +42,17 @@ def test_a_library_obeys_its_own_comments(xetal):
     assert xetal("-e", '"k:" u_se< "Kit"; k:g_ 1', files=files) == (0, "1\n", "")
 
 
-def test_the_comments_are_read_once_however_many_warnings(xetal, monkeypatch):
-    readings, read = [], lint.Levels
-    monkeypatch.setattr(lint, "Levels", lambda tokens: readings.append(1) or read(tokens))
-    source = "\n".join(f"u:f_{n} := {{ r_ev -> r_ev 1 }}" for n in range(50))
-    assert xetal("-e", source).err.count("warning[") == 50
-    assert len(readings) == 1
+def test_the_work_is_linear_in_the_warnings(xetal):
+    def run(count):
+        source = "\n".join(f"u:f_{n} := {{ r_ev -> r_ev 1 }}" for n in range(count))
+        assert xetal("-e", source).err.count("warning[") == count
+
+    assert growth(run, 20) < 4.3
 
 
 def test_every_warning_in_the_manual_can_be_named_in_a_comment():
-    page = (Path(__file__).parents[2] / "docs" / "errors.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "errors.md").read_text("utf-8")
     table = page.partition("## Warnings")[2].partition("## Limits")[0]
     codes = re.findall("`(.+?)`", " ".join(re.findall(r"(?m)^\| (`.+?) \|", table)))
     assert "shadows-builtin" in codes
-    assert [code for code in codes if code not in lint.GROUP_OF] == []
+    assert [code for code in codes if code not in lint.GROUP_OF] == ["not-in-browser"]

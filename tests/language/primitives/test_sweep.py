@@ -8,9 +8,11 @@ import warnings
 
 import numpy as np
 import pytest
+from running import new_interpreter
 
-from xetal.checker.notation import parse_signature
-from xetal.checker.types import (
+from xetal.frontends.engines import new_engine
+from xetal.language.checker.notation import parse_signature
+from xetal.language.checker.types import (
     MismatchError,
     Var,
     function_type,
@@ -20,13 +22,13 @@ from xetal.checker.types import (
     unify,
     variables,
 )
-from xetal.interpreter import Interpreter
-from xetal.libraries import python_module
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host
-from xetal.runtime.printing import text_of
-from xetal.runtime.source import Source
-from xetal.system import all_builtins
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.host import Host
+from xetal.language.system import all_builtins
+from xetal.language.text.printing import text_of
+from xetal.libraries import BUNDLE, python_module
 
 ARGUMENTS = r"""
 0; 1; -1; 2; 3; 9223372036854775807; -9223372036854775808; 1000000000000; 1 r_eshape 2; 1 2; 2 1 3
@@ -55,7 +57,7 @@ SLOW = {"p_ower", "[]D_L"}  # a huge count is not refused: it just takes that lo
 
 
 def type_of(argument):
-    interpreter = Interpreter(Host())
+    interpreter = Interpreter(Host(BUNDLE), new_engine())
     with interpreter.attempt():
         interpreter.check(Source("-e", PRELUDE))
         interpreter.check(Source("-e", f"u:f_ := {{ @ -> {argument} }}"))
@@ -100,7 +102,7 @@ def calls(name, types, typed, count):
 def test_no_argument_crashes(name, typed, types, request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "stdin", io.StringIO())
-    interpreter = Interpreter(Host(io.StringIO()), untyped=not typed)
+    interpreter = new_interpreter(untyped=not typed)
     interpreter.run(Source("-e", PRELUDE))
     count = 20 * RECORDS[name].arity * request.config.getoption("--effort")
     subscripts = itertools.cycle(["", "", "_2", "", "_3", "", "_21", "_1"] if "_" in name else [""])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 PYTHON = "/my programs/bin/python"
 
@@ -30,17 +30,30 @@ def assert_it_installs(extra, report):
         ("editor", "pygls", ["lsp"]),
         ("jupyter", "ipykernel", ["kernel", "install"]),
         ("plot", "matplotlib", ["-e", '"p:" u_se< "Plot"; p:l_ine! 1 2']),
+        ("plot", "PIL", ["-e", '"d:" u_se< "Data"; d:r_eadImage "a.png"']),
+        ("models", "safetensors", ["-e", '"w:" u_se< "Weights"; 1 w:s_ave "a.safetensors"']),
+        ("models", "huggingface_hub", ["-e", '"hub:" u_se< "Hub"; "a/b" hub:f_ile "c"']),
+        ("models", "tokenizers", ["-e", '"hub:" u_se< "Hub"; "a" hub:e_ncode "b"']),
     ],
 )
 def test_a_command_without_its_extra(xetal, monkeypatch, extra, package, words):
     monkeypatch.setitem(sys.modules, package, None)
-    status, _, report = xetal(*words)
+    status, _, report = xetal(*words, files={"a": "{}"})
     assert status == 1
     assert_it_installs(extra, report)
 
 
-def test_the_gpt2_example_without_its_extra(monkeypatch):
+@pytest.mark.parametrize("version", ["1.3.1", "2.9", "0.10.0a1"])
+def test_an_extra_that_is_too_old(xetal, monkeypatch, tmp_path, version):
+    (record := tmp_path / f"pygls-{version}.dist-info").mkdir()
+    (record / "METADATA").write_text(f"Name: pygls\nVersion: {version}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    report = xetal("lsp").err
+    assert f"or later, not {version}" in report
+    assert_it_installs("editor", report)
+
+
+def test_the_gpt2_example_without_its_extra(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(SystemExit) as stop:
-        runpy.run_path(ROOT / "examples/gpt2.py")
-    assert_it_installs("gpt2", stop.value.code)
+    assert runpy.run_path(ROOT / "examples/gpt2.py")["main"](["text"]) == 1
+    assert_it_installs("models", capsys.readouterr().err.partition("\n")[2])

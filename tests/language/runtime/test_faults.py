@@ -97,7 +97,7 @@ def test_a_type_that_doubles_is_refused(step):
 
 @pytest.mark.parametrize("after", ['""', '"; " c_at t'], ids=["text", "tokens"])
 def test_a_macro_that_doubles_is_refused(xetal, monkeypatch, after):
-    monkeypatch.setattr("xetal.modules.macros.MAX_TOKENS", 1000)
+    monkeypatch.setattr("xetal.language.modules.macros.MAX_TOKENS", 1000)
     text = r'"@ m:a_gain< \"" c_at t c_at t c_at "\"" c_at '
     files = {"Big.xtlm": f"m:a_gain< := {{ @ t -> {text}{after} }}"}
     assert "too-large" in xetal("-e", '"b:" u_se< "Big"; @ b:a_gain< "1;"', files=files).err

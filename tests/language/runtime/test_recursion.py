@@ -44,6 +44,26 @@ s.define("u:f_", "Int -> Int", lambda n: far(300))
 again = s.eval("{ 1 + u:f_ _r }")
 refused(lambda: again(0))
 """,
+    "the two calling each other in a thread with a small stack": """
+s.define("u:f_", "Int -> Int", lambda n: again(n + 1))
+again = s.eval("{ 1 + u:f_ _r }")
+threading.stack_size(2**20)
+thread = threading.Thread(target=refused, args=[lambda: again(0)])
+thread.start()
+thread.join()
+""",
+    "an output stream that recurses through C": """
+class Stream:
+    write = functools.lru_cache(0)(lambda self, text: self.write(text))
+refused(lambda: xetal.Session(output=Stream()).eval("p_rint! 1"))
+""",
+    "a standard stream that does": """
+import contextlib
+class Stream:
+    write = functools.lru_cache(0)(lambda self, text: self.write(text))
+with contextlib.redirect_stderr(Stream()):
+    refused(lambda: s.eval('[]E_RR "a"'))
+""",
     "another thread during a run": """
 def meanwhile(n):
     thread = threading.Thread(target=refused, args=[lambda: json.loads("[" * 200_000)])

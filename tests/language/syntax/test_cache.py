@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from xetal.syntax.cache import cache_file
+from xetal.language.syntax.cache import cache_file
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from xetal.analysis.occurrences import Occurrence
-from xetal.checker.symbols import Symbol
-from xetal.runtime.source import Span
-from xetal.syntax.drawing import style_of
-from xetal.syntax.tokens import Token
-from xetal.syntax.tree import Parameter
+from xetal.analysis.lint.occurrences import Occurrence
+from xetal.language.checker.symbols import Symbol
+from xetal.language.diagnostics.source import Span
+from xetal.language.syntax.drawing import style_of
+from xetal.language.syntax.tokens import Token
+from xetal.language.syntax.tree import Parameter
 
 
 class Coloured(NamedTuple):

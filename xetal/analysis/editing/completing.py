@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from xetal.analysis.document import Analysis
-from xetal.analysis.findings import Edit
-from xetal.checker.symbols import Symbol
-from xetal.interactive.completion import completions
-from xetal.interpreter import Interpreter
-from xetal.runtime.host import running
-from xetal.runtime.source import Span
-from xetal.syntax.drawing import decorate
+from xetal.analysis.help.completion import completions
+from xetal.language.checker.symbols import Symbol
+from xetal.language.diagnostics.source import Span
+from xetal.language.interpreter import Interpreter
+from xetal.language.runtime.host import running
+from xetal.language.syntax.drawing import decorate
+from xetal.language.text.edits import Edit
 
 
 class Completion(NamedTuple):

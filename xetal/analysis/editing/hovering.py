@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
-from xetal.analysis.checking import CheckedFile
-from xetal.analysis.occurrences import Occurrence
-from xetal.analysis.shapes import PartialShape, Shapes
-from xetal.checker.notation import show_type
-from xetal.checker.symbols import Symbol
-from xetal.interactive.documentation import builtin_entries, entry_of
-from xetal.primitives.record import Builtin
-from xetal.runtime.source import Span
-from xetal.syntax.tokens import namespace_of
-from xetal.syntax.tree import Apply, Bind, Guard, Name, Node, Strand, Subscript, walk
+from xetal.analysis.help.documentation import builtin_entries, entry_of
+from xetal.analysis.lint.checking import CheckedFile
+from xetal.analysis.lint.occurrences import Occurrence
+from xetal.analysis.shapes.abstract_values import PartialShape
+from xetal.analysis.shapes.inference import Shapes
+from xetal.language.checker.notation import show_type
+from xetal.language.checker.symbols import Symbol
+from xetal.language.diagnostics.source import Span
+from xetal.language.primitives.record import Builtin
+from xetal.language.syntax.tokens import namespace_of
+from xetal.language.syntax.tree import Apply, Bind, Guard, Name, Node, Strand, Subscript, walk
+from xetal.libraries.layout import extents_text
 
 
 class Hover(NamedTuple):
@@ -32,7 +34,7 @@ def shape_hints(shapes: Shapes, occurrences: list[Occurrence]) -> list[tuple[int
         if isinstance(each.meaning, Symbol) and each.meaning.binder is each.node:
             found.setdefault(each.span.end, set()).add(shapes.of.get(each.node))
     return [
-        (end, _extents(shape))
+        (end, extents_text(shape))
         for end, (shape, *others) in sorted(found.items())
         if shape and not others
     ]
@@ -42,10 +44,10 @@ def _name(file: CheckedFile, shapes: Shapes, name: Occurrence) -> Hover:
     entry = entry_of(name.name, name.meaning)
     if name.meaning in file.untyped or not entry.type:
         return Hover(name.span, name.name, entry.doc)
-    heading = f"{name.name} : {_with_shape(entry.type, shapes.of.get(name.node))}"
+    heading = f"{name.name} : {_with_shape(entry.type, shapes.describe(name.node))}"
     for node in walk(*file.statements):
-        if node in shapes.of and _function_of(node) is name.node:
-            heading += f"\nhere it gives {_with_shape(show_type(node.type), shapes.of[node])}"
+        if _function_of(node) is name.node and (shape := shapes.describe(node)):
+            heading += f"\nhere it gives {_with_shape(show_type(node.type), shape)}"
             break
     return Hover(name.span, heading, entry.doc)
 
@@ -89,14 +91,10 @@ def _expression(file: CheckedFile, shapes: Shapes, offset: int) -> Hover | None:
                     found = found if isinstance(found, Strand) else node
     if not found:
         return None
-    return Hover(found.span.written(), _with_shape(show_type(found.type), shapes.of.get(found)), "")
+    return Hover(
+        found.span.written(), _with_shape(show_type(found.type), shapes.describe(found)), ""
+    )
 
 
-def _with_shape(type_: str, shape: PartialShape | None) -> str:
-    if shape is None:
-        return type_
-    return f"{type_}, shape {_extents(shape)}" if shape else f"{type_}, a scalar"
-
-
-def _extents(shape: PartialShape) -> str:
-    return " ".join("?" if extent is None else str(extent) for extent in shape)
+def _with_shape(type_: str, shape: str | None) -> str:
+    return f"{type_}, {shape}" if shape else type_

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from xetal.analysis.document import Analysis
-from xetal.analysis.hovering import macro_symbol
-from xetal.analysis.occurrences import place_of
-from xetal.checker.program import symbol_type
-from xetal.checker.symbols import Symbol, is_function_name
-from xetal.primitives.record import Builtin
-from xetal.runtime.source import Span
-from xetal.syntax.reading import read_source
-from xetal.syntax.tree import Bind, bound_names
+from xetal.analysis.editing.hovering import macro_symbol
+from xetal.analysis.lint.occurrences import place_of
+from xetal.language.checker.program import symbol_type
+from xetal.language.checker.symbols import Symbol, is_function_name
+from xetal.language.diagnostics.source import Span
+from xetal.language.primitives.record import Builtin
+from xetal.language.syntax.reading import read_source
+from xetal.language.syntax.tree import Bind, bound_names
 
 
 class Outlined(NamedTuple):

@@ -3,15 +3,16 @@
 from collections import Counter
 
 from xetal.analysis.document import Analysis, analyse
-from xetal.analysis.findings import Edit
-from xetal.analysis.occurrences import Occurrence, place_of
-from xetal.analysis.recovery import every_node
-from xetal.analysis.statements import FAULT
-from xetal.checker.symbols import Symbol
-from xetal.modules.contracts import lexed
-from xetal.runtime.errors import XetalError
-from xetal.syntax.drawing import decorate, tolerant_ascii
-from xetal.syntax.tree import Name, Parameter
+from xetal.analysis.lint.occurrences import Occurrence, place_of
+from xetal.analysis.lint.recovery import every_node
+from xetal.analysis.lint.statements import FAULT
+from xetal.language.checker.symbols import Symbol
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.modules.contracts import lexed
+from xetal.language.syntax.drawing import decorate, tolerant_ascii
+from xetal.language.syntax.tokens import namespace_of
+from xetal.language.syntax.tree import Name, Parameter
+from xetal.language.text.edits import Edit, applied
 
 
 def renamable(analysis: Analysis, offset: int) -> Occurrence:
@@ -20,6 +21,8 @@ def renamable(analysis: Analysis, offset: int) -> Occurrence:
     binder = name and isinstance(name.meaning, Symbol) and place_of(name.meaning.binder)
     if not (name and binder and binder.source is analysis.source):
         raise _refusal("only a name that this file binds can be renamed")
+    if namespace_of(name.meaning.name) in ("l:", "m:"):
+        raise _refusal("this name is exported, and the files that import it would stop working")
     if not analysis.file.is_complete:
         raise _refusal("part of this file cannot be read, and may use the name: mend that first")
     return name
@@ -40,15 +43,6 @@ def rename(analysis: Analysis, offset: int, new_name: str) -> list[Edit]:
     if _bindings(renamed) != _bindings(analysis):
         raise _refusal(f"`{new_name}` would hide another name, or be hidden by one")
     return edits
-
-
-def applied(edits: list[Edit], text: str) -> str:
-    """The text after edits that are in order."""
-    pieces, done = [], 0
-    for start, end, replacement in edits:
-        pieces += [text[done:start], replacement]
-        done = end
-    return "".join([*pieces, text[done:]])
 
 
 def _refusal(reason: str) -> XetalError:

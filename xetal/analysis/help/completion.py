@@ -2,14 +2,14 @@
 
 import re
 
-from xetal.checker.program import symbol_type
-from xetal.checker.suggestions import letters_of
-from xetal.checker.symbols import Scope, Symbol
-from xetal.interactive.documentation import builtin_entries
-from xetal.interpreter import Interpreter
-from xetal.syntax.drawing import pieces, tolerant_ascii
-from xetal.syntax.spelling import RAISED_LETTERS, UNDERLINE
-from xetal.syntax.tokens import namespace_of
+from xetal.analysis.help.documentation import builtin_entries
+from xetal.language.checker.program import symbol_type
+from xetal.language.checker.suggestions import letters_of
+from xetal.language.checker.symbols import Scope, Symbol
+from xetal.language.interpreter import Interpreter
+from xetal.language.syntax.drawing import pieces, tolerant_ascii
+from xetal.language.syntax.spelling import RAISED_LETTERS, UNDERLINE
+from xetal.language.syntax.tokens import namespace_of
 
 _RAISED = "".join(RAISED_LETTERS.values())
 _WORD = re.compile(rf"(?<![\w{UNDERLINE}])(?:\[\]|[⎕A-Za-z{_RAISED}])[\w:{UNDERLINE}]*\Z")

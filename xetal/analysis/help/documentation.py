@@ -7,23 +7,24 @@ from textwrap import TextWrapper, shorten
 from typing import NamedTuple
 
 from xetal import libraries
-from xetal.checker.numpy_names import equivalents_of
-from xetal.checker.program import symbol_type
-from xetal.checker.suggestions import did_you_mean, letters_of
-from xetal.checker.symbols import Symbol
-from xetal.interpreter import Interpreter
-from xetal.modules.imports import find_library
-from xetal.modules.system_macros import SYSTEM_MACROS
-from xetal.primitives.record import Builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host, running
-from xetal.runtime.report import printable
-from xetal.runtime.source import Source, Span
-from xetal.syntax.drawing import tolerant_ascii
-from xetal.syntax.reading import read_source
-from xetal.syntax.spelling import to_ascii
-from xetal.syntax.strings import literal_of
-from xetal.system import all_builtins
+from xetal.language.checker.numpy_names import equivalents_of
+from xetal.language.checker.program import symbol_type
+from xetal.language.checker.suggestions import did_you_mean, letters_of
+from xetal.language.checker.symbols import Symbol
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import printable
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.interpreter import Interpreter
+from xetal.language.modules.imports import find_library
+from xetal.language.modules.system_macros import SYSTEM_MACROS
+from xetal.language.primitives.record import Builtin
+from xetal.language.runtime.host import Host, running
+from xetal.language.syntax.drawing import tolerant_ascii
+from xetal.language.syntax.reading import read_source
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.syntax.strings import literal_of
+from xetal.language.system import all_builtins
+from xetal.libraries import BUNDLE
 
 DOC_LINE = re.compile(r"[ \t]*##(?!#).*\n?")
 _BLOCK = re.compile(f"(?:^{DOC_LINE.pattern})+", re.MULTILINE)
@@ -100,7 +101,7 @@ def builtin_entries() -> dict[str, Entry]:
 
 def library_entries(name: str) -> list[Entry]:
     """The help on a library as a whole, and then on each of its exports."""
-    interpreter = Interpreter(Host())
+    interpreter = Interpreter(Host(BUNDLE))
     with interpreter.attempt():
         interpreter.check(Source("-e", f'"x:" u_se< {literal_of(name)}'))
         paths = find_library(name, Path())
@@ -211,7 +212,7 @@ def index() -> str:
 
 def _is_library(name: str) -> bool:
     try:
-        with running(Host()):
+        with running(Host(BUNDLE)):
             return bool(find_library(name, Path()))
     except XetalError:
         return False

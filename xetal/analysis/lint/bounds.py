@@ -13,8 +13,8 @@ from typing import Any
 
 from numpy import ndarray
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.values import Array, checked_shape
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.values.arrays import Array, checked_shape
 
 MAX_STEPS = 2_000_000  # calls, lines and returns of Python
 MAX_SECONDS = 5  # for the few steps that are long ones
@@ -25,11 +25,11 @@ _FEW_BYTES = 256  # the limit on steps is enough for arrays this small
 
 
 class _Exhausted(BaseException):
-    """It is no error of the language, so a macro cannot trap it."""
+    """A limit was passed. This is no XetalError, so a macro cannot trap it."""
 
 
 class Budget:
-    """One for each analysis, which all its macros share."""
+    """The work that is left for the macros of one file, which they all share."""
 
     def __init__(self) -> None:
         self._steps = self._text = self._bytes = 0
@@ -46,7 +46,7 @@ class Budget:
             message = f"while a file is only checked, its macros are limited to {limit}"
         else:
             return text
-        raise XetalError("too-large", message)  # out here, it keeps none of the macro's arrays
+        raise XetalError("too-large", message)  # outside `except`, so that it keeps no frames
 
     def _spend_text(self, length: int) -> None:
         self._text += length

@@ -1,26 +1,26 @@
 """Takes a file as far as a run would before running it, one statement at a time."""
 
 import os
-from functools import cached_property
 
-from xetal.analysis.findings import Edit
-from xetal.analysis.occurrences import Occurrence, occurrences_in
-from xetal.analysis.recovery import EXCUSED, TolerantChecker, TolerantResolver
-from xetal.analysis.statements import FAULT, bound_by, tolerant_statements, tolerant_tokens
-from xetal.checker.suggestions import with_spelling_hint
-from xetal.checker.symbols import Resolved, Scope, Symbol
-from xetal.modules.imports import ImportStatement, take_imports
-from xetal.modules.loader import Loader, kind_from, refuse_fresh_names, require_bindings
-from xetal.modules.macros import Expander
-from xetal.runtime.errors import XetalError, with_place
-from xetal.runtime.source import Source, Span
-from xetal.syntax.drawing import decorate
-from xetal.syntax.parser import parse
-from xetal.syntax.scanner import check_code_strings
-from xetal.syntax.tokens import Token, namespace_of
-from xetal.syntax.tree import Bind, Literal, Name, Node
+from xetal.analysis.lint.occurrences import Occurrence, occurrences_in
+from xetal.analysis.lint.recovery import EXCUSED, TolerantChecker, TolerantResolver
+from xetal.analysis.lint.statements import FAULT, bound_by, tolerant_statements, tolerant_tokens
+from xetal.language.checker.suggestions import with_syntax_hint
+from xetal.language.checker.symbols import Resolved, Scope, Symbol
+from xetal.language.diagnostics.errors import XetalError, with_place
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.modules.imports import ImportStatement, take_imports
+from xetal.language.modules.loader import Loader, kind_from, refuse_fresh_names, require_bindings
+from xetal.language.modules.macros import Expander
+from xetal.language.runtime.caching import cached_property
+from xetal.language.syntax.drawing import decorate
+from xetal.language.syntax.parser import parse
+from xetal.language.syntax.scanner import check_code_strings
+from xetal.language.syntax.tokens import Token, namespace_of
+from xetal.language.syntax.tree import Bind, Literal, Name, Node
+from xetal.language.text.edits import Edit
 
-_MOST_GUESSES = 20  # at misspelt functions, since each takes time
+_MOST_HINTS = 20  # for faults of syntax, since each takes time
 
 
 class CheckedFile:
@@ -35,7 +35,7 @@ class CheckedFile:
         self._loader = Loader({}, (os.path.realpath(source.path),) if source.path else ())
         self._lost: set[str] = set()
         self._imported_at: dict[Source, Span] = {}
-        self._stand_ins: dict[Node, XetalError] = {}
+        self._placeholders: dict[Node, XetalError] = {}
 
         self._code = [token for token in self.tokens if token.kind != "COMMENT"]
         self.scope = Scope(kind_from(source, self._code))
@@ -49,7 +49,7 @@ class CheckedFile:
         resolver = TolerantResolver(self.scope, self.warnings, self._lost)
         self.statements = resolver.resolve(statements)
         units = [*self._loader.units, Resolved(source, self.statements, self.scope)]
-        checker = TolerantChecker(resolver.faults | self._stand_ins)
+        checker = TolerantChecker(resolver.faults | self._placeholders)
         checker.check(units)
         for unit in units:
             for statement in unit.statements:
@@ -112,14 +112,15 @@ class CheckedFile:
                     raise _excuse(tokens).value
                 expanded += tolerant_statements(expander.expand(tokens)) if macros else [tokens]
             except XetalError as error:
-                self._note(error, _extent(tokens))
+                is_fault = any(token.value is error for token in tokens)
+                self._note(self._with_hint(error) if is_fault else error, _extent(tokens))
                 expanded.append([*tokens, _excuse(tokens)])
                 if tokens[1:] and tokens[1].kind == "MACRO" and tokens[1].text != "u_se<":
                     self._lost.add("")  # there is no telling what it would have bound
         return expanded
 
     def _parse(self, tokens: list[Token]) -> list[Node]:
-        """The statement, or else a stand-in for each name that it was to bind."""
+        """The statement, or else a placeholder binding for each name that it was to bind."""
         if tokens[-1].kind != FAULT:
             try:
                 statements = parse(tokens)
@@ -127,28 +128,30 @@ class CheckedFile:
                     require_bindings(statements)
                 return statements
             except XetalError as error:
-                if len(self.errors) < _MOST_GUESSES:
-                    with_spelling_hint(error, self._code, self.scope)
-                self._note(error, _extent(tokens))
+                self._note(self._with_hint(error), _extent(tokens))
         self.is_complete = False
-        stand_ins: list[Node] = [
+        placeholders: list[Node] = [
             Bind(_extent(tokens), Name(token.span, token.text), Literal(token.span, None))
             for token in bound_by(tokens)
         ]
-        self._stand_ins |= dict.fromkeys(stand_ins, EXCUSED)
-        return stand_ins
+        self._placeholders |= dict.fromkeys(placeholders, EXCUSED)
+        return placeholders
+
+    def _with_hint(self, error: XetalError) -> XetalError:
+        is_early = len(self.errors) < _MOST_HINTS
+        return with_syntax_hint(error, self._code, self.scope) if is_early else error
 
     def _note(self, error: XetalError, statement: Span) -> None:
-        """Keep an error. One that lies in another file is led to from a statement of this one."""
+        """Keep an error. If it lies in another file, the statement here counts as its caller."""
         if error.code != EXCUSED.code:
-            place = with_place(error, statement)._span
+            place = with_place(error, statement).span
             if place and place.written().source is not self.source:
-                error._callers.append(statement)
+                error.callers.append(statement)
             self.errors.append(error)
 
 
 def _check_tokens(tokens: list[Token]) -> None:
-    """Raise what scanning a whole file would."""
+    """Raise the errors that a run would find while scanning these tokens."""
     for token in tokens:
         if token.kind == FAULT:
             raise token.value

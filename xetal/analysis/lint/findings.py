@@ -3,18 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source, Span
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.text.edits import Edit
 
 CALLED_FROM = "called from here"
-
-
-class Edit(NamedTuple):
-    """Offsets count characters from 0, and the end is exclusive."""
-
-    start: int
-    end: int
-    replacement: str
 
 
 class Finding(NamedTuple):
@@ -35,10 +28,10 @@ class Finding(NamedTuple):
 
 def finding_of(error: XetalError, source: Source, fix: Sequence[Edit] = ()) -> Finding:
     """An error as a finding. One that arises in a library is placed at what leads there."""
-    assert error._span
-    fault, *callers = (span.written() for span in (error._span, *error._callers))
+    assert error.span
+    fault, *callers = (span.written() for span in (error.span, *error.callers))
     here = [span for span in (fault, *callers) if span.source is source] or [Span(source, 0, 0)]
-    related = [(span.written(), label) for span, label in error._labels]
+    related = [(span.written(), label) for span, label in error.labels]
     message = error.message
     if fault.source is not source:
         message += f" (in {fault.source.name}:{fault.line}:{fault.column})"
@@ -46,4 +39,4 @@ def finding_of(error: XetalError, source: Source, fix: Sequence[Edit] = ()) -> F
     if here[-1].line != here[0].line:
         message += f" (called from line {here[-1].line})"
         related.append((here[-1], CALLED_FROM))
-    return Finding(error.code, False, True, message, here[0], error._hint, related, fix)
+    return Finding(error.code, False, True, message, here[0], error.hint, related, fix)

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from inspect import cleandoc
 from typing import NamedTuple
 
-from xetal.analysis.checking import CheckedFile
-from xetal.analysis.findings import Edit
-from xetal.analysis.occurrences import name_of, place_of
-from xetal.checker.notation import parse_signature
-from xetal.checker.symbols import Symbol
-from xetal.checker.types import NUM, Var, is_a, is_condition, resolve, spine
-from xetal.primitives.record import Builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Span
-from xetal.syntax.tree import (
+from xetal.analysis.lint.checking import CheckedFile
+from xetal.analysis.lint.occurrences import name_of, place_of
+from xetal.language.checker.notation import parse_signature
+from xetal.language.checker.symbols import Symbol
+from xetal.language.checker.types import NUM, Var, is_a, is_condition, resolve, spine
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Span
+from xetal.language.primitives.record import Builtin
+from xetal.language.syntax.tree import (
     Apply,
     Bind,
     Guard,
@@ -26,6 +25,7 @@ from xetal.syntax.tree import (
     bound_names,
     walk,
 )
+from xetal.language.text.edits import Edit
 
 # A line of summary, and then the rest of what `--explain` prints.
 DESCRIPTIONS = {
@@ -34,6 +34,12 @@ DESCRIPTIONS = {
         What cannot be known before the run, such as the length of a file, is never reported.
 
             1 2 3 + 10 20""",
+    "uneven-reshape": """an `r_eshape` that cuts a matrix short, or repeats only part of it
+
+        The array has two or more axes, and the new size is neither its own nor a multiple of it.
+        If that is meant, write `r_avel` before the array.
+
+            2 4 r_eshape 2 3 4 r_eshape r_ange 24""",
     "unused-binding": """a parameter or a local that is never read
 
         To ignore a value on purpose, bind it to `_`, or call the parameter `_u`.
@@ -75,8 +81,8 @@ class Lint(NamedTuple):
 
 
 def find_lints(file: CheckedFile) -> Iterator[Lint]:
-    """Those that are read off the tree. A statement with an error has none."""
-    yield from (Lint(each) for each in file.warnings if each._span and _is_written(each._span))
+    """The lints that need only the tree and its types. A statement with an error gets none."""
+    yield from (Lint(each) for each in file.warnings if each.span and _is_written(each.span))
     statements = [each for each in file.statements if each not in file.failed]
     nodes = list(walk(*statements))
     yield from _unused_bindings(nodes, file)
@@ -86,7 +92,7 @@ def find_lints(file: CheckedFile) -> Iterator[Lint]:
 
 
 def _is_written(span: Span) -> bool:
-    """Whether the user wrote this, perhaps in a macro's argument, and the macro did not."""
+    """Whether the user wrote this text, perhaps as a macro's argument, rather than a macro."""
     return not span.source.call or span.written() != span.with_calls()[-1].written()
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from xetal.analysis.recovery import every_node
-from xetal.runtime.source import Span
-from xetal.syntax.drawing import tolerant_ascii
-from xetal.syntax.tree import Name, Node, Parameter
+from xetal.analysis.lint.recovery import every_node
+from xetal.language.diagnostics.source import Span
+from xetal.language.syntax.drawing import tolerant_ascii
+from xetal.language.syntax.tree import Name, Node, Parameter
 
 
 class Occurrence(NamedTuple):

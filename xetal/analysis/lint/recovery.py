@@ -3,23 +3,23 @@
 A name whose statement failed may be used as any type, so one mistake never leads to another.
 """
 
-from xetal.checker.inference import WAITING, generalise
-from xetal.checker.names import Resolver
-from xetal.checker.program import Checker
-from xetal.checker.symbols import Resolved, Scope, Symbol
-from xetal.checker.types import GENERIC, Type, Var, variables
-from xetal.primitives.record import Builtin
-from xetal.runtime.errors import XetalError, with_place
-from xetal.runtime.host import Slot
-from xetal.syntax.tokens import namespace_of
-from xetal.syntax.tree import Bind, Guard, Lambda, Name, Node, Parameter, bound_names, walk
+from xetal.language.checker.inference import WAITING, generalise
+from xetal.language.checker.names import Resolver
+from xetal.language.checker.program import Checker
+from xetal.language.checker.symbols import Resolved, Scope, Symbol
+from xetal.language.checker.types import GENERIC, Type, Var, variables
+from xetal.language.diagnostics.errors import XetalError, with_place
+from xetal.language.primitives.record import Builtin
+from xetal.language.syntax.tokens import namespace_of
+from xetal.language.syntax.tree import Bind, Guard, Lambda, Name, Node, Parameter, bound_names, walk
+from xetal.language.values.slots import Slot
 
 # The meaning of a name that may well be right, but is unknown because of a mistake elsewhere.
 EXCUSED = XetalError("", "")
 
 
 class TolerantResolver(Resolver):
-    """Leaves the fault of a name as its meaning, and keeps that of a binding in `faults`."""
+    """A name that cannot be resolved gets its error as its meaning. Other errors go in `faults`."""
 
     def __init__(self, scope: Scope, warnings: list[XetalError], lost: set[str]) -> None:
         """`lost` are the aliases whose imports failed, and "" if a macro's bindings are missing."""
@@ -69,11 +69,11 @@ class TolerantChecker(Checker):
     def __init__(self, faults: dict[Node, XetalError]) -> None:
         """`faults` are those found so far, at the nodes that have them."""
         super().__init__()
-        self.errors: dict[Node, list[XetalError]] = {}  # of each top-level statement that has any
+        self.errors: dict[Node, list[XetalError]] = {}  # by top-level statement
         self.untyped: set[Symbol] = set()  # the names that may be used as any type
         self._faults = faults
-        self._doubtful: set[Symbol] = set()  # those, and the names that depend on them
-        self._symbols: dict[Node, set[Symbol]] = {}  # that each top-level statement mentions
+        self._tainted: set[Symbol] = set()  # those, and the names whose types depend on them
+        self._symbols: dict[Node, set[Symbol]] = {}  # mentioned, by top-level statement
         self._found: list[XetalError] = []
         self._inner_statements: set[Node] = set()
 
@@ -85,7 +85,7 @@ class TolerantChecker(Checker):
                 users.setdefault(symbol, []).append(statement)
         unsound, waiting = set(self.errors), list(self.errors)
         while waiting:
-            # An assignment that is left out leaves its variable's value in doubt too.
+            # An assignment that is left out makes its variable's value unknown too.
             targets = [name for node in walk(waiting.pop()) for name in _targets(node)]
             found = {each for name in targets for each in users.pop(name.meaning, ())} - unsound
             unsound |= found
@@ -107,8 +107,8 @@ class TolerantChecker(Checker):
         try:
             if node in self._faults:
                 self._found = [self._faults[node]]
-                self._give_up(node)
-            elif self._found or self._doubtful & self._symbols[node]:
+                self._poison(node)
+            elif self._found or self._tainted & self._symbols[node]:
                 self._check_loosely(node)
             else:
                 super()._statement(node)
@@ -116,7 +116,7 @@ class TolerantChecker(Checker):
             self._found.append(with_place(error, node.span))
         if self._found:
             self.errors[node] = self._found
-            self._give_up(node)
+            self._poison(node)
             for symbol in self.pending - awaited:  # a faulty use says nothing of a definition
                 symbol.type = None
                 self.pending.remove(symbol)
@@ -125,11 +125,11 @@ class TolerantChecker(Checker):
             self._close_group()
 
     def _check_loosely(self, node: Node) -> None:
-        """Check a statement that lacks some types. What is left open stays so, and is not Int."""
+        """Check a statement that uses a poisoned name. No open type in it defaults to Int."""
         node.type = self.bind(node) if isinstance(node, Bind) else self.infer(node)
         for symbol in _made_by(node):
             generalise(symbol, [var for var in variables(symbol.type) if var.level >= WAITING])
-            self._doubtful.add(symbol)
+            self._tainted.add(symbol)
 
     def infer(self, node: Node) -> Type:
         if node not in self._inner_statements:
@@ -139,7 +139,7 @@ class TolerantChecker(Checker):
             return super().infer(node)
         except XetalError as error:
             self._found.append(with_place(error, node.span))
-            self._give_up(node)
+            self._poison(node)
             self.level, node.type = level, self.fresh()
             if isinstance(node, Guard):
                 node.result.type = self.fresh()
@@ -148,12 +148,13 @@ class TolerantChecker(Checker):
     def _name(self, node: Name) -> Type:
         return self.fresh() if isinstance(node.meaning, XetalError) else super()._name(node)
 
-    def _give_up(self, node: Node) -> None:
+    def _poison(self, node: Node) -> None:
+        """Give the names that a failed statement binds a type that fits every use."""
         for symbol in _made_by(node):
             symbol.type = Var(0, GENERIC)
             symbol.generic = [symbol.type]
             self.untyped.add(symbol)
-            self._doubtful.add(symbol)
+            self._tainted.add(symbol)
         self._open = [each for each in self._open if each[0] not in self.untyped]
 
 

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source, Span
-from xetal.syntax.scanner import Scanner
-from xetal.syntax.spelling import to_ascii
-from xetal.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.syntax.scanner import Scanner
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
 
-FAULT = (
-    "FAULT"  # the kind of a token that stands for text that does not lex; its value is the error
-)
+# The kind of a token that stands for text that cannot be scanned. Its value is the error.
+FAULT = "FAULT"
 
 
 def tolerant_tokens(source: Source) -> list[Token]:
     """All the tokens of a source in either spelling, with its comments and faults."""
     misspelt: list[XetalError] = []
     plain = to_ascii(source, misspelt)
-    by_place = {error._span.start: error for error in misspelt if error._span}
+    by_place = {error.span.start: error for error in misspelt if error.span}
     scanner, tokens = Scanner(plain), list[Token]()
     while True:
         try:
@@ -74,8 +73,8 @@ def _end_of_statement(tokens: list[Token], start: int, partners: dict[int, int])
         if kind in SEPARATORS and not is_unclosed:
             break
         if kind == "NEWLINE" and index + 1 < len(tokens):
-            following = tokens[index + 1]
-            goes_on = following.kind in (*CLOSERS, "NEWLINE") or _is_under(following, tokens[start])
+            first = tokens[index + 1]
+            goes_on = first.kind in (*CLOSERS, "NEWLINE") or _is_under(first, tokens[start])
             if not goes_on:
                 break
         is_unclosed |= kind in OPENERS and index not in partners

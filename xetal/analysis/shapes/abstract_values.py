@@ -1,7 +1,8 @@
-"""What is known of a value before the run.
+"""The abstract values: what is known of a value before the run.
 
 A small value that is wholly known is just itself, and so is a function. A tuple or a box may hold
-values that are not. Any other is `Unseen` if it is surely an array or a scalar, or else `UNKNOWN`.
+abstract values. An array or a scalar whose items are not all known is an `AbstractArray`. `UNKNOWN`
+is the top of the lattice: it could be anything.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from xetal.runtime.values import BOOL, INT, OBJECT, Box, Value, as_array, as_value
+from xetal.language.values.arrays import BOOL, INT, OBJECT, Box, Value, as_array, as_value
+from xetal.language.values.nested import map_leaves, walk
 from xetal.tracing.shapes import HOLE, SMALL
 
 PartialShape = tuple[int | None, ...]  # None is an extent that is not known
@@ -24,60 +26,52 @@ _PART = 8  # items that a scalar, box or tuple counts as, since Python has to lo
 
 
 @dataclass(frozen=True, slots=True)
-class Unseen:
+class AbstractArray:
     """An array or a scalar whose items are not all known."""
 
     shape: PartialShape | None  # None if even its rank is not known
-    dtype: Any
+    dtype: Any  # OBJECT also stands for any type, inside a generic function
     ints: tuple[int, ...] | None = None  # its items in order, with holes, if any are known
 
 
-def unseen(value: Value) -> Unseen | None:
-    """Any array or scalar in that form. It keeps the items of a few Ints."""
-    if type(value) is Unseen:
+def as_abstract(value: Value) -> AbstractArray | None:
+    """An array or a scalar as an `AbstractArray`, which keeps its items if they are a few Ints."""
+    if type(value) is AbstractArray:
         return value
     if type(value) is Box:
-        return Unseen((), OBJECT)
+        return AbstractArray((), OBJECT)
     if type(value) not in _ARRAYS:
         return None
     array = as_array(value)
     is_kept = array.dtype in (INT, BOOL) and 0 < array.size <= SMALL
-    return Unseen(array.shape, array.dtype, tuple(array.ravel().tolist()) if is_kept else None)
+    return AbstractArray(
+        array.shape, array.dtype, tuple(array.ravel().tolist()) if is_kept else None
+    )
 
 
 def of_ints(shape: Any, ints: list[int]) -> Value:
     """The array of these Ints, some of which may be holes."""
     if HOLE not in ints:
         return as_value(np.array(ints, INT).reshape(shape))
-    return Unseen(shape, INT, tuple(ints) if set(ints) != {HOLE} else None)
+    return AbstractArray(shape, INT, tuple(ints) if set(ints) != {HOLE} else None)
 
 
 def partial_shape(value: Value) -> PartialShape | None:
-    if type(value) is Unseen or type(value) is ndarray:
+    if type(value) is AbstractArray or type(value) is ndarray:
         return value.shape
     return () if type(value) in _ARRAYS or type(value) is Box else None
 
 
 def map_parts(change: Callable[[Value], Value], value: Value) -> Value:
-    """The value, with a change made to all that its tuples and boxes hold."""
-    if type(value) is tuple:
-        return tuple([map_parts(change, part) for part in value])
-    if type(value) is Box:
-        return Box(map_parts(change, value.content))
-    if type(value) is ndarray and value.dtype == OBJECT and value.size:
-        parts = [map_parts(change, part) for part in value.flat]
-        return np.fromiter(parts, OBJECT, value.size).reshape(value.shape)
-    return change(value)
+    """The value, with a change made to all that its tuples and boxes hold, functions included."""
+    return map_leaves(change, value, functions=False)
 
 
-def parts_of(value: Value) -> list[Value]:
-    found: list[Value] = []
-    map_parts(found.append, value)
-    return found
-
-
-def has_unknown(value: Value) -> bool:
-    return any(part is UNKNOWN for part in parts_of(value))
+def may_hide_functions(value: Value) -> bool:
+    """Whether some part of a value is so little known that it could be a function, or hold one."""
+    return any(
+        it is UNKNOWN or (type(it) is AbstractArray and it.dtype == OBJECT) for it in walk(value)
+    )
 
 
 def size_of(value: Value, most: int) -> int:
@@ -85,30 +79,28 @@ def size_of(value: Value, most: int) -> int:
 
     An empty array counts as if its empty axes were not there: it may still have many cells.
     """
-    size, waiting = 0, [value]
-    while waiting and size <= most:
-        value = waiting.pop()
-        size += prod(filter(None, value.shape)) if type(value) is ndarray else _PART
-        if type(value) is Box:
-            waiting.append(value.content)
-        elif type(value) is tuple:
-            waiting += value
-        elif type(value) is ndarray and value.dtype == OBJECT and size <= most:
-            waiting += value.flat
+    size = 0
+    for part in walk(value):
+        size += prod(filter(None, part.shape)) if type(part) is ndarray else _PART
+        if size > most:
+            break
     return size
 
 
 def without_items(value: Value) -> Value:
-    if type(value) is tuple:
-        return tuple([without_items(part) for part in value])
-    if type(value) is Box:
-        return Box(without_items(value.content))
-    array = unseen(value)
-    return Unseen(array.shape, array.dtype) if array else UNKNOWN if value is not None else None
+    """The same tuples and boxes, around arrays of which only the shapes are known."""
+
+    def shape_only(part: Value) -> Value:
+        array = as_abstract(part)
+        return (
+            AbstractArray(array.shape, array.dtype) if array else None if part is None else UNKNOWN
+        )
+
+    return map_parts(shape_only, value)
 
 
 def key_of(value: Value) -> Any:
-    """Equal for values of which the same is known. A function equals only itself."""
+    """A hashable key, equal for equal abstract values. A function equals only itself."""
     if type(value) is tuple:
         return tuple([key_of(part) for part in value])
     if type(value) is Box:
@@ -123,15 +115,18 @@ def key_of(value: Value) -> Any:
     return value
 
 
-def either(one: Value, other: Value) -> Value:
-    """What is known of a value that is one or the other."""
-    if type(one) is type(other) is tuple:
-        return tuple([either(*pair) for pair in zip(one, other, strict=True)])
+def join(one: Value, other: Value) -> Value:
+    """The least upper bound: what is known of a value that is one or the other."""
+    if type(one) is type(other) is tuple and len(one) == len(other):
+        return tuple([join(*pair) for pair in zip(one, other, strict=True)])
     if type(one) is type(other) is Box:
-        return Box(either(one.content, other.content))
+        return Box(join(one.content, other.content))
     if key_of(one) == key_of(other):
         return one
-    x, y = unseen(one), unseen(other)
+    if _is_boxes(one) and _is_boxes(other) and one.shape == other.shape:
+        parts = join(tuple(one.flat), tuple(other.flat))
+        return np.fromiter(parts, OBJECT, one.size).reshape(one.shape)
+    x, y = as_abstract(one), as_abstract(other)
     if not (x and y):
         return UNKNOWN
     if x.ints and y.ints and x.shape == y.shape:
@@ -139,7 +134,11 @@ def either(one: Value, other: Value) -> Value:
             x.shape, [a if a == b else HOLE for a, b in zip(x.ints, y.ints, strict=True)]
         )
     dtype = y.dtype if x.dtype == BOOL or 0 in (x.shape or ()) else x.dtype
-    return Unseen(common_shape(x.shape, y.shape), dtype)
+    return AbstractArray(common_shape(x.shape, y.shape), dtype)
+
+
+def _is_boxes(value: Value) -> bool:
+    return type(value) is ndarray and all(type(item) is Box for item in value.flat)
 
 
 def common_shape(one: PartialShape | None, other: PartialShape | None) -> PartialShape | None:

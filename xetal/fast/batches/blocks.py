@@ -1,41 +1,53 @@
 """A batch, run a block of items at a time so that its arrays stay in the processor's cache."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import product
 from math import prod
-from typing import Any
 
 import numpy as np
 
-from xetal.fast import budget
-from xetal.fast.budget import Budget, TooWideError
+from xetal.fast.batches import budget
+from xetal.fast.batches.budget import Budget, TooWideError
+from xetal.fast.batches.tuned import TunedBatch
+from xetal.fast.metering import tentatively
 from xetal.fast.threads import share_out
-from xetal.primitives import core
-from xetal.runtime.errors import FAILURES
-from xetal.runtime.traced import tracers
-from xetal.runtime.values import Array, Shape, checked_shape
-from xetal.tracing.batch import Batch, DeclinedError
+from xetal.language.diagnostics.errors import FAILURES
+from xetal.language.primitives import core
+from xetal.language.values.arrays import Array, Shape, Value, checked_shape
+from xetal.language.values.traced import tracers
+from xetal.tracing.batch import Batch, DeclinedError, DrawsError
 
 Cut = tuple[slice, ...]
 
-_MANY = 12  # blocks
-_BUFFER = 2048  # items; with its usual 8192, NumPy copies out a repeated operand even for long rows
-_TAPED_BLOCK = 2**22  # items; a tape keeps every block's arrays, so small ones would gain nothing
+_LARGE_CELLS = "its arrays are large enough one cell at a time"
+_MANY = 12  # with more blocks than this, each is made larger
+_BUFFER = 2048  # items in NumPy's buffers; at 8192, it copies broadcast arguments of long rows too
+_TRACED_BLOCK = 2**22  # items; a tape keeps every block's arrays, so small ones would gain nothing
+
+
+@dataclass(eq=False, repr=False)
+class Work:
+    """A call to make on each cell of the arguments, whose first axes broadcast to the frame."""
+
+    call: Callable[..., Value]
+    arguments: list[Array]
+    frame: Shape
+    exact: bool  # Floats must have the bits that the loop would give them
+    is_light: bool = False  # it is only scalar built-ins and guards
+    draws: int = 0  # a guess at the random draws that each item makes, which a run corrects
 
 
 class Blocks:
-    """`call` on each cell of the arguments, whose first axes are the frame's or have one item."""
+    """Runs work in blocks. With `must_gain`, it stops if the first is no quicker than a loop."""
 
-    def __init__(
-        self, call: Any, arguments: list[Array], frame: Shape, faithful: bool, light: bool = False
-    ) -> None:
-        self._call, self._arguments, self._frame, self._faithful = call, arguments, frame, faithful
-        self._is_light = light  # see `Batch`
-        self._width = _TAPED_BLOCK if tracers() else budget.BLOCK
+    def __init__(self, work: Work, must_gain: bool = False) -> None:
+        self._work, self._frame, self._must_gain = work, work.frame, must_gain
+        self._width = _TRACED_BLOCK if tracers() else budget.BLOCK
         self._budgets: list[Budget] = []
-        self._cells: list[Shape] = []  # of each result, as the first block has them
+        self._cells: list[Shape] = []  # the cell shape of each result, from the first block
         self._wholes: list[Array] = []  # each result, with room for every item
-        self._parts: dict[range, list[Array]] = {}  # and the results of each finished block
+        self._parts: dict[range, list[Array]] = {}  # the results of each finished block
         self.reason = ""  # why it stopped short
 
     @property
@@ -44,7 +56,7 @@ class Blocks:
 
     def run(self) -> list[Array]:
         """The call's results, each with a cell for every item, or for those before it stopped."""
-        widest = max(prod(each.shape[len(self._frame) :]) for each in self._arguments)
+        widest = max(prod(each.shape[len(self._frame) :]) for each in self._work.arguments)
         size = min(self._width // max(widest, 1), prod(self._frame))
         while size >= min(2, prod(self._frame)):
             try:
@@ -53,10 +65,11 @@ class Blocks:
                     self._run_all(size)
                 return self._gathered()
             except TooWideError as error:
-                if error.batch.budget not in self._budgets:
+                if not self._is_ours(error.batch):
                     raise
                 size, self._wholes, self._parts = int(size / error.excess), [], {}
-        self.reason = "its arrays are large enough one cell at a time"
+                self._budgets.clear()
+        self.reason = _LARGE_CELLS
         return []
 
     def _run_all(self, size: int) -> None:
@@ -64,14 +77,30 @@ class Blocks:
             size += size // 2  # two threads wait less for each other on larger blocks
         cuts = _cuts(self._frame, size)
         try:
-            self._run_block(next(cuts))  # the first shows the shapes of the results
+            self._run_first(next(cuts))
+            if self._must_gain and not (tracers() or self.saved_time) and size < prod(self._frame):
+                self.reason = _LARGE_CELLS
+                return
             share_out(self._run_block, cuts, alone=bool(tracers()), cancel=self._cancel)
         except DeclinedError as declined:
-            if declined.batch.budget not in self._budgets:
+            if not self._is_ours(declined.batch):
                 raise
             self.reason = declined.reason
         except FAILURES:
             self.reason = "it failed on an item"
+
+    def _run_first(self, cut: Cut) -> None:
+        """The first block shows the shapes of the results, and how many draws an item makes."""
+        try:
+            self._run_block(cut)
+        except DrawsError as miscounted:
+            if not self._is_ours(miscounted.batch):
+                raise
+            self._work.draws = miscounted.draws
+            self._run_block(cut)
+
+    def _is_ours(self, batch: Batch) -> bool:
+        return isinstance(batch, TunedBatch) and batch.budget in self._budgets
 
     def _cancel(self) -> None:
         for each in self._budgets:
@@ -83,9 +112,10 @@ class Blocks:
         items = range(start, start + prod(shape))
         self._budgets.append(allowed := Budget(self._width, bool(tracers())))
         places = [it[items.start : items.stop].reshape(shape + it.shape[1:]) for it in self._wholes]
-        with Batch(allowed, places, self._is_light) as batch:
-            cells = [_part(each, cut) for each in self._arguments]
-            result = batch.map(self._call, cells, shape, self._faithful)
+        work = self._work
+        with tentatively(), TunedBatch(allowed, places, work.is_light) as batch:
+            cells = [_part(each, cut) for each in work.arguments]
+            result = batch.map(work.call, cells, shape, work.exact, work.draws, start)
         parts = list(result) if type(result) is tuple else [result]
         parts = [part.reshape((len(items), *part.shape[len(shape) :])) for part in parts]
         if not start:
@@ -95,7 +125,7 @@ class Blocks:
         self._parts[items] = self._stored(parts, items)
 
     def _stored(self, parts: list[Array], items: range) -> list[Array]:
-        """The parts, moved to their places in the wholes while they are still in the cache."""
+        """Copy a block's results into the whole arrays while they are still in the cache."""
         total = prod(self._frame)
         if len(items) == total or tracers():
             return parts

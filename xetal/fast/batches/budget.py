@@ -9,8 +9,9 @@ BLOCK = 2**17  # items in the widest array of a block
 
 # Rough costs in microseconds: an operation on a batch, and one in the loop on a scalar or an array.
 _BATCHED, _ON_SCALAR, _ON_ARRAY = 10.0, 0.035, 1.5
-_SETTING_UP, _ALLOWANCE = 50.0, 1000.0
-# Calls. An endless recursion is better found on one item, and WebAssembly's stack is small.
+_SETTING_UP, _ALLOWANCE = 50.0, 1000.0  # the cost of starting a batch, and the loss it may run up
+# Deeper calls decline: an endless recursion is cheaper to find on one item. WebAssembly's stack is
+# small, too.
 _MAX_DEPTH = 200 if sys.platform == "emscripten" else 2000
 _MAX_HELD = 2**21  # items, over all the calls that are waiting
 
@@ -30,12 +31,12 @@ class Budget:
     have lost a tenth of what the others gained.
     """
 
-    def __init__(self, width: int, is_taped: bool) -> None:
+    def __init__(self, width: int, is_traced: bool) -> None:
         self.gained, self.lost = 0.0, _SETTING_UP
         self.is_cancelled = False
         self._width, self._depth, self._held = width, 0, 0
-        self._on_scalar = _BATCHED if is_taped else _ON_SCALAR  # a taped loop is never compiled
-        self._on_array = _BATCHED if is_taped else _ON_ARRAY
+        self._on_scalar = _BATCHED if is_traced else _ON_SCALAR  # a traced loop is never compiled
+        self._on_array = _BATCHED if is_traced else _ON_ARRAY
 
     def charge(self, batch: Batch, items: int, width: int) -> None:
         """An operation is about to make `width` numbers for each of so many items."""
@@ -50,14 +51,14 @@ class Budget:
             raise DeclinedError(batch, "too few items take each path through it", final=True)
 
     def checkpoint(self) -> Callable[[], None]:
-        """A function that writes off the work from now on, when an inner operator has to loop."""
+        """A function that discounts the work from now on, if an inner operator has to loop."""
         before = self.gained, self._depth, self._held
 
-        def give_up() -> None:
+        def write_off() -> None:
             self.gained, self._depth, self._held = before
             self.lost += _SETTING_UP
 
-        return give_up
+        return write_off
 
     @property
     def is_inside_call(self) -> bool:
@@ -65,6 +66,7 @@ class Budget:
         return self._depth > 1
 
     def descend(self, batch: Batch, items: int) -> None:
+        """A call on so many items begins. `ascend` marks its end."""
         self._depth, self._held = self._depth + 1, self._held + items
         if self._depth > _MAX_DEPTH:
             raise DeclinedError(batch, f"it recurses more than {_MAX_DEPTH} deep", final=True)

@@ -1,23 +1,21 @@
-"""Runs a chain on large arrays as a batch of their items, or of their rows if it reduces them."""
+"""Runs a chain from `passes/fusing.py` on large arrays, as a batch of their items or rows."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from math import prod
 from typing import NamedTuple
 
-from xetal.evaluator import walking
-from xetal.evaluator.ir import Procedure, Statement, Variable
-from xetal.fast import fusing
-from xetal.fast.blocks import Blocks
-from xetal.fast.freeing import freeing
-from xetal.fast.fusing import is_reduction, outputs_of, returning, steps_of
-from xetal.fast.plans import plan_of
-from xetal.fast.reusing import reusing
-from xetal.primitives.folds import reduce_on
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function
-from xetal.runtime.host import host
-from xetal.runtime.values import Shape, Value, shape_of
+from xetal.fast.batches.blocks import Blocks, Work
+from xetal.fast.batches.reusing import reusing
+from xetal.fast.passes.freeing import freeing
+from xetal.fast.passes.statements import is_reduction, outputs_of, returning, steps_of
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.evaluator import walking
+from xetal.language.evaluator.ir import Procedure, Statement, Variable
+from xetal.language.primitives.folds import reduce_on
+from xetal.language.runtime.host import host
+from xetal.language.values.arrays import Shape, Value, shape_of
+from xetal.language.values.functions import Function
 
 
 class _Part(NamedTuple):
@@ -29,11 +27,11 @@ class _Part(NamedTuple):
     frame: Shape | None  # None if the shape is too small for blocks
 
 
-def in_blocks(chain: Procedure, inputs: Sequence[Value]) -> Value:
-    """The chain's result, or None if it has an error, or anything else that needs the plain way."""
-    plan, shapes = plan_of(chain), [shape_of(each) for each in inputs]
-    if (known := plan.parts) is None or known[0] != shapes:
-        known = plan.parts = shapes, _parts(chain, shapes)
+def in_blocks(chain: Procedure, inputs: Sequence[Value], large: int) -> Value:
+    """The chain's result, or None if it must run step by step, as it must to raise an error."""
+    shapes = [shape_of(each) for each in inputs]
+    if (known := chain.plan) is None or known[0] != shapes:  # `plan` caches the last split
+        known = chain.plan = shapes, _parts(chain, shapes, large)
     values, outputs = dict(zip(chain.parameters, inputs)), outputs_of(chain)
     for part in known[1]:
         if not (results := _run(part, [values[each] for each in part.procedure.parameters])):
@@ -43,10 +41,10 @@ def in_blocks(chain: Procedure, inputs: Sequence[Value]) -> Value:
     return tuple(results) if len(results) > 1 else next(iter(results), None)
 
 
-def _parts(chain: Procedure, given: list[Shape]) -> list[_Part]:
-    """There are none if a step must fail on inputs of these shapes."""
+def _parts(chain: Procedure, given: list[Shape], large: int) -> list[_Part]:
+    """The chain split by shape. The list is empty if these shapes need it to run step by step."""
     steps, outputs = steps_of(chain), outputs_of(chain)
-    shapes = dict(zip(chain.parameters, given))  # and the shape that each step works on
+    shapes = dict(zip(chain.parameters, given))  # each step adds the shape that it works on
     for step in steps:
         shape, *others = {shapes[each] for each in step.variables} - {()} or {()}
         if others or 0 in shape or (is_reduction(step) and max(step.subject.given[0]) > len(shape)):
@@ -60,7 +58,7 @@ def _parts(chain: Procedure, given: list[Shape]) -> list[_Part]:
         own = [step for step in steps if shapes[step.results[0]] in (shape, ())]
         made = [each for each in outputs if shapes[each] == shape]
         arrays = [each for each in chain.parameters if shape and shapes[each] == shape]
-        is_large = bool(shape) and prod(shape) >= fusing.LARGE
+        is_large = bool(shape) and prod(shape) >= large
         procedure = Procedure("chain")
         procedure.parameters = arrays + [each for each in chain.parameters if not shapes[each]]
         procedure.body = [*(map(_on_cells, own) if is_large else own), *returning(made)]
@@ -79,7 +77,7 @@ def _run(part: _Part, inputs: list[Value]) -> Sequence[Value]:
         return walking.run(part.procedure, [*cells, *scalars])
 
     if part.frame:
-        blocks = Blocks(call, arrays, part.frame, faithful=host().exact)
+        blocks = Blocks(Work(call, arrays, part.frame, host().settings.exact))
         return [it.reshape(part.frame + it.shape[1:]) for it in blocks.run() if not blocks.reason]
     with suppress(XetalError):
         result: Sequence[Value] = call(*arrays)
@@ -88,7 +86,7 @@ def _run(part: _Part, inputs: list[Value]) -> Sequence[Value]:
 
 
 def _on_cells(step: Statement) -> Statement:
-    """A reduction as it is for one cell, which lacks the first axis."""
+    """The step as it applies to one cell: a reduction's axes are each one lower."""
     if not is_reduction(step):
         return step
     axes, *hidden = step.subject.given

@@ -1,20 +1,21 @@
-"""A pass for batches: a scalar built-in writes its result where that costs least.
+"""A pass for batches: a scalar built-in writes its result into an array that exists already.
 
-That is over an argument that dies there, or straight into the operator's result. A block then
-keeps to a few arrays, which stay in the cache.
+That is an argument that is dead afterwards, or the operator's own result. A block then uses only a
+few arrays, which stay in the cache.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
-from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
-from xetal.fast.fusing import is_itemwise
-from xetal.runtime.functions import Function
-from xetal.runtime.traced import tracer_of, tracers
-from xetal.runtime.values import Value
+from xetal.fast.passes.statements import is_itemwise
+from xetal.language.evaluator.ir import Procedure, Statement, Variable, all_statements
+from xetal.language.values.arrays import Value
+from xetal.language.values.functions import Function
+from xetal.language.values.traced import tracer_of, tracers
 
 
 def reusing(procedure: Procedure, results: Sequence[Variable]) -> Procedure:
-    """It must come after `freeing`. `results` are what the procedure gives in the end."""
+    """This must run after `freeing`. `results` are the variables that the procedure returns."""
     statements = list(all_statements(procedure.body))
     made = {result for each in statements if is_itemwise(each) for result in each.results}
     seen_elsewhere = {it for each in statements if not is_itemwise(each) for it in each.variables}
@@ -44,11 +45,11 @@ def _block(
 
 def _reusing(function: Function, spent: list[int], index: int | None) -> Function:
     def call(*arguments: Value) -> Value:
-        # Under a gradient, the tape might have kept the argument.
-        if len(tracers()) == 1 and (batch := tracer_of(arguments)):
+        batch: Any = len(tracers()) == 1 and tracer_of(arguments)
+        if batch:
             for position in spent:
                 if batch.owns(arguments[position]):
-                    batch.spend(arguments[position])
+                    batch.reuse(arguments[position])
             if index is not None:
                 batch.deliver(index)
         return function.call(*arguments)

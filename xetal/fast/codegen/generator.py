@@ -5,33 +5,36 @@ than numbers are looked up in the function's globals. Each line remembers its st
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
-from typing import Any, Literal
+from types import FrameType
+from typing import Any
 
 from numpy import ndarray
 
-from xetal.evaluator.ir import Input, Statement, Variable, all_statements
-from xetal.fast import fusing, inlining, plans
-from xetal.fast.freeing import last_uses
-from xetal.fast.fusing import CHAIN
-from xetal.fast.plans import Plan
-from xetal.fast.small_arrays import is_product
-from xetal.runtime.errors import PLACE_OF
-from xetal.runtime.functions import Delayed, apply, closure, force
-from xetal.runtime.host import host
-from xetal.runtime.source import Span
-from xetal.runtime.traced import tracers
-from xetal.runtime.values import FLOAT, INT, shape_of, truth
-from xetal.syntax.tree import Node
+from xetal.fast.codegen import inlining
+from xetal.fast.passes import fusing
+from xetal.fast.passes.constants import with_constants
+from xetal.fast.passes.freeing import last_uses
+from xetal.fast.passes.fusing import CHAIN
+from xetal.fast.passes.overwriting import OVERWRITE
+from xetal.fast.passes.statements import is_scalar_work, outputs_of, steps_of, takes_operands
+from xetal.fast.plans import MAX_ARGUMENTS, Plan, plan_of
+from xetal.language.diagnostics.errors import LOCALS_OF, PLACE_OF
+from xetal.language.diagnostics.source import Span
+from xetal.language.evaluator.ir import Input, Procedure, Statement, Variable, all_statements
+from xetal.language.runtime.engine import engine
+from xetal.language.syntax.tree import Node
+from xetal.language.values.arrays import FLOAT, INT, Value, shape_of, truth
+from xetal.language.values.functions import Delayed, Function, apply, closure, force
 
-# What the function may be given: any plain values; no arrays; or the stand-ins of one gradient too.
-Mode = Literal["values", "scalars", "taped"]
 
-
-def generated(plan: Plan, mode: Mode) -> Any:
-    return _Writer(plan, mode).function()
+def generated(plan: Plan, on_scalars: bool = False) -> Callable[..., Value]:
+    """The function for any plain values, or a quicker copy for arguments that are not arrays."""
+    if on_scalars not in plan.generated:
+        plan.generated[on_scalars] = _Writer(plan, on_scalars).function()
+    return plan.generated[on_scalars]
 
 
 def keeps_to_scalars(plan: Plan) -> bool:
@@ -41,40 +44,49 @@ def keeps_to_scalars(plan: Plan) -> bool:
         if any(type(each) is ndarray for each in statement.inputs):
             return False
         if statement.kind == "call":
-            callee = plans.plan_of(statement.subject)
+            callee = plan_of(statement.subject)
             return callee is plan or keeps_to_scalars(callee)
-        return plans.is_scalar_work(statement)
+        return is_scalar_work(statement)
 
     if plan.keeps_to_scalars is None:
         plan.keeps_to_scalars = False  # for now, as another procedure may call it back
-        if len(plan.plain.parameters) <= plans.MAX_ARGUMENTS:
-            plan.keeps_to_scalars = all(map(is_on_scalars, all_statements(plan.unfused.body)))
+        if len(plan.plain.parameters) <= MAX_ARGUMENTS:
+            plan.keeps_to_scalars = all(map(is_on_scalars, all_statements(_scalar_form(plan).body)))
     return plan.keeps_to_scalars
 
 
+def _scalar_form(plan: Plan) -> Procedure:
+    """The procedure to run on scalars, which gain nothing from freeing or fusing."""
+    return with_constants(plan.plain)
+
+
 class _Writer:
-    def __init__(self, plan: Plan, mode: Mode) -> None:
-        self._plan, self._on_scalars, self._is_taped = plan, mode == "scalars", mode == "taped"
-        self._procedure = plan.optimised if mode == "values" else plan.unfused
+    def __init__(self, plan: Plan, on_scalars: bool) -> None:
+        self._plan, self._on_scalars = plan, on_scalars
+        self._procedure = _scalar_form(plan) if on_scalars else plan.optimised
         self._ranks = dict.fromkeys(self._procedure.parameters if self._on_scalars else (), 0)
         self._names: dict[Variable, str] = {}
         self._renamed: dict[Variable, str] = {}  # while the steps of a chain are being written
         self._lines: list[str] = []
         self._places: list[Span | None] = []
         self._indent = ""
-        places = self._places
+        places, names, procedure = self._places, self._names, plan.plain
+
+        def locals_of(frame: FrameType) -> tuple[Procedure, dict[Variable, Value]]:
+            held = {each: frame.f_locals.get(name) for each, name in names.items()}
+            return procedure, {each: value for each, value in held.items() if value is not None}
+
         self._globals: dict[str, Any] = {
             "ndarray": ndarray,
+            LOCALS_OF: locals_of,
             PLACE_OF: lambda _, line: places[line - 1],
         }
 
     def function(self) -> Any:
         parameters = self._procedure.parameters
         with self._under(f"def function({self._texts(parameters)}):"):
-            if self._is_taped:
-                self._line(f"world, (tape,) = {self._text(host)}(), {self._text(tracers)}()")
-            elif not self._on_scalars and parameters and keeps_to_scalars(self._plan):
-                copy = self._text(self._plan.on_scalars)
+            if not self._on_scalars and parameters and keeps_to_scalars(self._plan):
+                copy = self._text(generated(self._plan, on_scalars=True))
                 with self._under(f"if {self._none_is_array(parameters)}:"):
                     self._line(f"return {copy}({self._texts(parameters)})")
             self._body(self._procedure.body)
@@ -92,7 +104,7 @@ class _Writer:
         return f"k{id(value)}"
 
     def _rank_of(self, value: Input) -> int | None:
-        """What is known at this point. Anything but an array counts as a scalar."""
+        """The rank, if it is known at this point. Anything but an array counts as a scalar."""
         return self._ranks.get(value) if type(value) is Variable else len(shape_of(value))
 
     def _is_scalar(self, value: Input) -> bool:
@@ -118,7 +130,11 @@ class _Writer:
         self._indent, self._ranks = indent, ranks
 
     def _body(self, body: list[Statement]) -> None:
-        """A function that indexes is written twice: first for scalars and vectors, tested once."""
+        """Write the body. One that indexes is written twice, to save a test at each index.
+
+        The first copy runs if the arguments that it indexes are vectors and the other numbers are
+        scalars. The second handles everything else.
+        """
         start = [*takewhile(lambda each: each.kind == "unpack", body)]
         self._block(start)
         body = body[len(start) :]
@@ -126,7 +142,7 @@ class _Writer:
         given = [*self._procedure.parameters, *(it for each in start for it in each.results)]
         read = last_uses(body)
         numbers = [it for it in given if it in read and (it.dtype is INT or it.dtype is FLOAT)]
-        if arrays and numbers and not self._is_taped:
+        if arrays and numbers:
             guesses = {each: int(id(each) in arrays) for each in numbers}
             tests = [
                 inlining.is_vector(self._text(each)) if rank else self._none_is_array([each])
@@ -165,26 +181,8 @@ class _Writer:
             self._line(f"return {self._text(inputs[0])}")
         elif subject is CHAIN:
             self._chain(statement)
-        elif kind in ("builtin", "apply") and self._is_taped:
-            self._on_tape(statement)
         else:
             self._line(self._code(statement), node)
-
-    def _on_tape(self, statement: Statement) -> None:
-        from xetal.fast import taping
-
-        node = statement.node
-        self._line(f"world.place = {self._text(node and node.span)}")
-        if not taping.is_recorded(statement):
-            lines: Iterable[str] = [self._code(statement)]
-        elif is_product(statement):
-            lines = taping.product_lines(statement, self._text, self._expression(statement))
-        else:
-            pairs = zip(statement.inputs, "ab")
-            self._renamed = {each: name for each, name in pairs if type(each) is Variable}
-            on_values, self._renamed = self._code(statement), {}
-            lines = taping.scalar_lines(statement, self._text, on_values)
-        self._line("\n".join(lines), node)
 
     def _code(self, statement: Statement) -> str:
         """The Python for a statement, written out in place if it can be."""
@@ -200,17 +198,17 @@ class _Writer:
         kind, subject, inputs, *_ = statement
         first, rest = self._texts(inputs[:1]), self._texts(inputs[1:])
         match kind:
+            case "builtin" if subject is OVERWRITE or takes_operands(statement):
+                arguments = [*map(self._text, subject.given), *self._handed_over(statement, inputs)]
+                return f"{self._text(subject.call)}({', '.join(arguments)})"
             case "builtin":
                 return f"{self._text(subject.call)}({self._texts([*subject.given, *inputs])})"
             case "call":
                 return self._call(statement, inputs)
             case "closure":
                 return f"{self._text(closure)}({self._text(subject)}, [{self._texts(inputs)}])"
-            case "apply" if len(inputs) == 3:
-                applied = f"{self._text(apply)}({first}, {self._text(inputs[1])})"
-                return f"{self._text(apply)}({applied}, {self._text(inputs[2])})"
             case "apply":
-                return f"{self._text(apply)}({first}, {rest})"
+                return self._application(statement)
             case "pack":
                 return f"({self._texts(inputs)},)"
             case "unpack":
@@ -225,31 +223,38 @@ class _Writer:
                 return f"{self._text(Delayed)}({compute}) if {first} else {at_once}"
         return f"{self._text(force)}({first})"
 
+    def _application(self, statement: Statement) -> str:
+        function, *arguments = statement.inputs
+        f = curried = self._text(function)
+        for argument in arguments:
+            curried = f"{self._text(apply)}({curried}, {self._text(argument)})"
+        test = f"type({f}) is {self._text(Function)} and {f}.needs == {len(arguments)}"
+        direct = f"{f}.call({', '.join(self._handed_over(statement, arguments))})"
+        return f"{direct} if {test} and not {f}.given else {curried}"
+
     def _call(self, statement: Statement, inputs: Sequence[Input]) -> str:
-        callee = plans.plan_of(statement.subject)
-        if len(inputs) > plans.MAX_ARGUMENTS:
-            return (
-                f"{self._text(plans.run)}({self._text(statement.subject)}, [{self._texts(inputs)}])"
-            )
-        if self._is_taped:
-            return f"{self._text(callee)}.taped({self._texts(inputs)})"
+        callee = plan_of(statement.subject)
         if all(map(self._is_scalar, inputs)) and keeps_to_scalars(callee):
             self._ranks |= dict.fromkeys(statement.results, 0)
             is_itself = self._on_scalars and callee is self._plan
-            name = "function" if is_itself else f"{self._text(callee)}.on_scalars"
+            name = "function" if is_itself else self._text(generated(callee, on_scalars=True))
             return f"{name}({self._texts(inputs)})"
-        # A dying argument is handed over, so that this frame does not keep it alive.
-        arguments, variables = [], [each if type(each) is Variable else None for each in inputs]
+        arguments, plan = ", ".join(self._handed_over(statement, inputs)), self._text(callee)
+        by_engine = f"{self._text(engine)}().run({self._text(statement.subject)}, [{arguments}])"
+        return f"({plan}.direct({arguments}) if {plan}.direct else {by_engine})"
+
+    def _handed_over(self, statement: Statement, inputs: Sequence[Input]) -> Iterator[str]:
+        """The arguments of a call. A dead variable is cleared as it is passed, to free it."""
+        variables = [each if type(each) is Variable else None for each in inputs]
         for at, text in enumerate(map(self._text, inputs)):
             is_last = variables[at] in statement.frees and variables[at] not in variables[at + 1 :]
             is_dying = is_last and not self._is_scalar(inputs[at])
-            arguments.append(f"({text}, {text} := None)[0]" if is_dying else text)
-        return f"{self._text(callee)}.compiled({', '.join(arguments)})"
+            yield f"({text}, {text} := None)[0]" if is_dying else text
 
     def _chain(self, statement: Statement) -> None:
-        """A chain's steps are written out, for scalars and for small arrays."""
+        """Write a chain as its steps for scalars and small arrays, and as a call for large ones."""
         chain, *inputs = statement.inputs
-        steps, inner = fusing.steps_of(chain), [*chain.parameters, *fusing.outputs_of(chain)]
+        steps, inner = steps_of(chain), [*chain.parameters, *outputs_of(chain)]
         renamed = dict(zip(inner, map(self._text, [*inputs, *statement.results]), strict=True))
 
         def write_steps() -> None:

@@ -1,18 +1,20 @@
-"""Python for the commonest built-ins, which saves a call. It falls back on the call for the rest.
+"""Inline Python for the commonest built-ins, which falls back on a call in unusual cases.
 
 In a template, r is the result, a and b are the arguments, and `call` is the ordinary call.
 """
 
 from collections.abc import Callable, Sequence
+from sys import getrefcount
 from typing import NamedTuple
+from weakref import getweakrefcount
 
-from xetal.evaluator.ir import Input, Statement, Variable
-from xetal.fast import overwriting, small_arrays
-from xetal.primitives import arithmetic, logic, structure
-from xetal.primitives.record import is_builtin, scalar_of
-from xetal.primitives.scalar import EXACT_BELOW, Scalar
-from xetal.runtime.host import host
-from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, as_array
+from xetal.fast.passes import overwriting
+from xetal.language.evaluator.ir import Input, Statement, Variable
+from xetal.language.primitives import arithmetic, logic, structure
+from xetal.language.primitives.record import is_builtin, scalar_of
+from xetal.language.primitives.scalar import EXACT_BELOW, Scalar
+from xetal.language.runtime.host import host
+from xetal.language.values.arrays import FLOAT, INT, MAX_INT, MIN_INT, as_array
 
 _SMALL = 2**30 - 1  # Python compares Ints up to this size quickest
 _TOO_HIGH = f"{{r}} > {_SMALL} and {{r}} > {MAX_INT}"
@@ -45,17 +47,20 @@ _ON_INTS = {
     arithmetic.modulo: "{r} = {a} % {b} if {b} > 0 else {call}",
 }
 _SHAPES_AGREE = "if type({a}) is ndarray is type({b}) and {a}.shape != {b}.shape: {call}\n"
-# NumPy would spend a third of the time on making an array of the number.
+# The constant is made an array beforehand, or NumPy would spend a third of its time on that.
 _NUMBER_AND_ARRAY = "{r} = {array_a} SIGN {b} if type({b}) is ndarray else {a} SIGN {b}"
 _ARRAY_AND_NUMBER = "{r} = {a} SIGN {array_b} if type({a}) is ndarray else {a} SIGN {b}"
 _MATH = "{r} = {bulk}({a}) if type({a}) is ndarray and {a}.size >= {inexact} else {call}"
 _SELECT = "{r} = {b}.item({a} - 1) if {tests} and 0 < {a} <= len({b}) else {call}"
-_OVERWRITE = (
-    "at, new = {b}\n"
-    "if {tests} and type(at) is int and type(new) is {kind} and {a}.dtype is {dtype}"
-    " and 0 < at <= len({a}):\n"
-    " {a}[at - 1], {r} = new, {a}\n"
-    "else: {r} = {call}"
+_OVERWRITE = (  # see `passes/overwriting.py`
+    "(at, new), held, {a} = {b}, [{a}], None\n"
+    "if {count}(held[0]) == {alone} and {is_vector} and {a}.base is None"
+    " and type(at) is int and type(new) is {kind} and {a}.dtype is {dtype} and 0 < at <= len({a})"
+    " and not {weak}({a}):\n"
+    " {a}[at - 1], {r} = new, held.pop()\n"
+    "else:\n"
+    " {a}, new = held.pop(), None\n"
+    " {r} = {call}"
 )
 
 
@@ -82,27 +87,34 @@ def inlined(
         for name, each in zip("ab", inputs):
             if f"{{array_{name}}}" in template:
                 fields[f"array_{name}"] = text(as_array(each))
-    elif cases := [*small_arrays.cases(statement, text)]:
-        template = "{r} = " + "".join(f"{how} if {test} else " for how, test in cases) + "{call}"
+    elif function is overwriting.DETACH:
+        rank = ranks[0]
+        template = "{r} = {a}" if rank == 0 else "{r} = {call} if type({a}) is ndarray else {a}"
     elif dtype is not INT and dtype is not FLOAT:
         return None
     elif function.call is structure.select:
         template, rank = _SELECT, 0 if ranks == [0, 1] else None
         is_scalar = "True" if ranks[0] == 0 else f"type({fields['a']}) is int"
         fields["tests"] = f"{is_scalar} and {'True' if ranks[1] == 1 else is_vector(fields['b'])}"
-    elif function is overwriting.OVERWRITE and not inputs[2]:
+    elif function is overwriting.OVERWRITE and inputs[2:] == ((1,), None) and _dies(statement):
         template, rank = _OVERWRITE, 1 if ranks[0] == 1 else None
-        fields["tests"] = "True" if rank else is_vector(fields["a"])
         fields |= {"dtype": text(dtype), "kind": "int" if dtype is INT else "float"}
-    elif function is overwriting.DETACH:
-        rank = ranks[0]
-        template = "{r} = {a}" if rank == 0 else "{r} = {call} if type({a}) is ndarray else {a}"
-    elif function is overwriting.PEEK:
-        template = "{r} = {a}.value"
+        fields |= {"count": text(getrefcount), "weak": text(getweakrefcount)}
+        taken = f"({fields['a']} := held[0])"
+        fields["is_vector"] = (
+            f"{taken} is not None"
+            if rank
+            else f"type{taken} is ndarray and {fields['a']}.ndim == 1"
+        )
+        fields["alone"] = text(overwriting.ALONE)
     else:
         return None
     result = text(statement.results[0])
     return Inline(template.format(r=result, call=call, inexact=EXACT_BELOW, **fields), rank)
+
+
+def _dies(statement: Statement) -> bool:
+    return type(statement.inputs[0]) is Variable and statement.inputs[0] in statement.frees
 
 
 def is_vector(name: str) -> str:
@@ -110,7 +122,7 @@ def is_vector(name: str) -> str:
 
 
 def indexed(statement: Statement) -> list[Input]:
-    """The array that a statement reads or changes at a position, if it is one of those two."""
+    """The array that a statement indexes, in a list, if it is an `s_elect` or an `a_mend`."""
     if statement.subject is overwriting.OVERWRITE:
         return [statement.inputs[0]]
     return [statement.inputs[1]] if is_builtin(statement.subject, structure.select) else []
@@ -130,7 +142,7 @@ def _scalar(function: Scalar, inputs: Sequence[Input], unknown: list[str]) -> st
     divides_safely = function is arithmetic.divide and type(inputs[1]) is float and inputs[1]
     if is_float and (function in _OPERATORS or divides_safely):
         return _by_operator(function.name, inputs, unknown)
-    if is_float and function.exact and not function.doubtful and not host().exact:
+    if is_float and function.exact and not function.may_fail and not host().settings.exact:
         return _MATH
     has_array = " or ".join(f"type({{{name}}}) is ndarray" for name in unknown)
     return f"if {has_array}: {{r}} = {{call}}\nelse:\n " + on_scalars.replace("\n", "\n ")
@@ -146,7 +158,7 @@ def _by_operator(sign: str, inputs: Sequence[Input], unknown: list[str]) -> str:
 
 
 def _overflows(function: Scalar, inputs: Sequence[Input]) -> str:
-    """The test of an Int result. A step by a positive constant can pass only one end."""
+    """The overflow test for an Int result. Adding a positive constant can pass only one limit."""
     is_positive = [type(each) is int and each > 0 for each in inputs]
     if function is arithmetic.add and any(is_positive):
         return _TOO_HIGH

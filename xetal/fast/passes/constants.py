@@ -1,9 +1,9 @@
 """A pass: a top-level value that is bound for good by now becomes a constant."""
 
-from xetal.evaluator.ir import Procedure, Statement, Variable
-from xetal.runtime.host import UNSET
-from xetal.runtime.values import Value
-from xetal.syntax.tree import Name
+from xetal.language.evaluator.ir import Procedure, Statement, Variable
+from xetal.language.syntax.tree import Name
+from xetal.language.values.arrays import Value
+from xetal.language.values.slots import UNSET
 
 
 def with_constants(procedure: Procedure) -> Procedure:

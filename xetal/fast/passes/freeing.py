@@ -1,9 +1,9 @@
-"""A pass: each variable is let go as soon as nothing needs it, so a dead array is freed at once."""
+"""A liveness pass: each variable is dropped after its last use, so a dead array is freed."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
-from xetal.evaluator.ir import Procedure, Statement, Variable, all_statements
+from xetal.language.evaluator.ir import Procedure, Statement, Variable, all_statements
 
 
 def freeing(procedure: Procedure) -> Procedure:
@@ -24,13 +24,13 @@ def _block(body: list[Statement], held: Iterable[Variable]) -> list[Statement]:
     """`held` are the variables that have values at the start."""
     last, alive, dying, freed = last_uses(body), dict.fromkeys(held), defaultdict(list), []
 
-    def doom(variable: Variable, earliest: int) -> None:
+    def schedule(variable: Variable, earliest: int) -> None:
         index = last.get(variable, -1)
-        is_for_branch = index >= earliest and body[index].kind == "if"  # which must still see it
+        is_for_branch = index >= earliest and body[index].kind == "if"  # the branch still needs it
         dying[max(index + is_for_branch, earliest)].append(variable)
 
     for variable in alive:
-        doom(variable, 0)
+        schedule(variable, 0)
     for index, statement in enumerate(body):
         frees = () if statement.kind == "return" else tuple(dying.pop(index, ()))
         for variable in frees:
@@ -39,5 +39,5 @@ def _block(body: list[Statement], held: Iterable[Variable]) -> list[Statement]:
         freed.append(statement._replace(subject=subject, frees=frees))
         for variable in statement.results:
             alive[variable] = None
-            doom(variable, index + 1)
+            schedule(variable, index + 1)
     return freed

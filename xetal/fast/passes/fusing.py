@@ -1,30 +1,31 @@
 """A pass: a chain of scalar built-ins becomes one statement, to run in blocks on large arrays.
 
-A chain may end in reductions along axes other than the first. `chains.py` runs it.
+A chain may end in reductions along axes other than the first. `batches/chains.py` runs it.
 """
 
 from numpy import ndarray
 
-from xetal.evaluator import walking
-from xetal.evaluator.ir import WRAPPING, Procedure, Statement, Variable
-from xetal.evaluator.support import internal
-from xetal.fast.freeing import freeing, last_uses
-from xetal.primitives.arithmetic import add, multiply, negate, subtract
-from xetal.primitives.folds import reduce_on
-from xetal.primitives.record import scalar_of
-from xetal.runtime.values import FLOAT, Value
+from xetal.fast.passes.freeing import freeing, last_uses
+from xetal.fast.passes.statements import is_itemwise, is_reduction, returning
+from xetal.language.evaluator import walking
+from xetal.language.evaluator.ir import Procedure, Statement, Variable
+from xetal.language.evaluator.support import internal
+from xetal.language.primitives.arithmetic import add, multiply, negate, subtract
+from xetal.language.primitives.record import scalar_of
+from xetal.language.values.arrays import FLOAT, Value
 
 LARGE = 2**16  # items
 
 _SAFE_ON_FLOATS = (add, subtract, multiply, negate)
 _ENDINGS = ("if", "return")
+_WRAPPING = ("pack", "unpack", "closure")  # these have no effects and cannot fail
 
 
 def _run_chain(chain: Procedure, *inputs: Value) -> Value:
     if any(type(each) is ndarray and each.size >= LARGE for each in inputs):
-        from xetal.fast.chains import in_blocks
+        from xetal.fast.batches.chains import in_blocks
 
-        if (result := in_blocks(chain, inputs)) is not None:
+        if (result := in_blocks(chain, inputs, LARGE)) is not None:
             return result
     return walking.run(chain, list(inputs))  # which also finds any error, and its place
 
@@ -36,18 +37,6 @@ def fusing(procedure: Procedure) -> Procedure:
     return procedure.with_body(_block(procedure.body))
 
 
-def is_itemwise(statement: Statement) -> bool:
-    return statement.kind == "builtin" and bool(scalar_of(statement.subject))
-
-
-def is_reduction(statement: Statement) -> bool:
-    """Whether it is like `'+ r_/_2`, which works on each cell apart from the others."""
-    function = statement.subject
-    if statement.kind != "builtin" or function.call is not reduce_on:
-        return False
-    return 1 not in function.given[0] and bool(scalar_of(statement.inputs[0]))
-
-
 def _block(body: list[Statement]) -> list[Statement]:
     last, fused = last_uses(body), []
     steps: list[Statement] = []
@@ -56,8 +45,11 @@ def _block(body: list[Statement]) -> list[Statement]:
     for index, statement in enumerate(body):
         is_step = is_itemwise(statement) or is_reduction(statement)
         read = [made[each] for each in statement.variables if each in made]
-        overtakes = statement.kind in WRAPPING or (can_wait and statement.kind not in _ENDINGS)
-        if any(read) if is_step else read or not overtakes:
+        overtakes = statement.kind in _WRAPPING or (can_wait and statement.kind not in _ENDINGS)
+        # A step ends the chain if it reads a reduction. Another statement does if it needs a step's
+        # result, or may not run ahead of the steps.
+        ends_chain = any(read) if is_step else (read or not overtakes)
+        if ends_chain:
             fused += _chain(steps, [each for each in made if last.get(each, -1) >= index])
             steps, made, can_wait = [], {}, True
         if is_step:
@@ -100,21 +92,3 @@ def _chain(steps: list[Statement], outputs: list[Variable]) -> list[Statement]:
     ]
     chain.body += returning(outputs)
     return [Statement("builtin", CHAIN, (freeing(chain), *inputs.values()), tuple(outputs))]
-
-
-def steps_of(chain: Procedure) -> list[Statement]:
-    return [each for each in chain.body if each.kind == "builtin"]
-
-
-def outputs_of(chain: Procedure) -> list[Variable]:
-    return next(each for each in chain.body if each.kind != "builtin").variables
-
-
-def returning(outputs: list[Variable]) -> list[Statement]:
-    if len(outputs) == 1:
-        return [Statement("return", None, (outputs[0],))]
-    packed = Variable()
-    return [
-        Statement("pack", None, tuple(outputs), (packed,)),
-        Statement("return", None, (packed,)),
-    ]

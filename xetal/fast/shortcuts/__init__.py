@@ -2,23 +2,53 @@
 
 from collections.abc import Callable
 
-from xetal.fast.shortcuts import folds, numbers, numerals, order, rotations, rows, scans
-from xetal.primitives import arithmetic, core, mapping, mathematics, rearranging, text
-from xetal.primitives import folds as plain_folds
-from xetal.primitives import order as plain_order
-from xetal.primitives import rows as plain_rows
-from xetal.runtime import numerals as plain_numerals
-from xetal.runtime.values import Value
+from xetal import cores
+from xetal.fast.shortcuts import (
+    cells,
+    folds,
+    kernels,
+    numbers,
+    numerals,
+    order,
+    rotations,
+    rows,
+    scans,
+)
+from xetal.language.primitives import (
+    arithmetic,
+    core,
+    foldings,
+    mapping,
+    mathematics,
+    random,
+    rearranging,
+    text,
+)
+from xetal.language.primitives import cells as plain_cells
+from xetal.language.primitives import folds as plain_folds
+from xetal.language.primitives import order as plain_order
+from xetal.language.primitives import rows as plain_rows
+from xetal.language.text import numerals as plain_numerals
+from xetal.language.values.arrays import Value
 
 SHORTCUTS: dict[Callable[..., Value], Callable[..., Value]] = {
     arithmetic.remainders: numbers.remainders,
     core.fold_array: folds.fold,
+    arithmetic.preferred: numbers.preferred,
+    core.add_cells: kernels.add_items,
+    core.cells_at: kernels.take,
+    foldings.float_sum: kernels.sum_by_subtracting,
+    random.faces: numbers.faces,
+    plain_order.places_of: order.few_boxes,
+    core.matmul: cores.matmul,
     core.grade: order.grade,
     core.int_product: numbers.int_product,
     core.scan_array: scans.scan,
     mapping.scalar_table: order.box_table,
     mathematics.erfcs: numbers.erfc,
     mathematics.erfs: numbers.erf,
+    plain_cells.column_floats: cells.column_decimals,
+    plain_cells.even_columns: cells.tidy_columns,
     plain_folds.reduce_on_several: folds.sum_on_axes,
     plain_folds.scalar_windows: folds.windows,
     plain_numerals.float_texts: numerals.short_decimals,

@@ -1,41 +1,56 @@
-"""A quicker way to the columns of tidy rows. It gives what the csv module gives.
-
-It moves the bytes of the cells into columns, and so never makes a string for each.
-"""
+"""Shortcuts for separated text. They work on its bytes, and so never make a string for a cell."""
 
 import csv
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
 
-from xetal.libraries.tables.rows import END, SPACES
-from xetal.runtime.values import Array
+from xetal.fast.shortcuts.decimals import cells_at, plain_decimals
+from xetal.language.primitives.cells import END, leading_floats
+from xetal.language.values.arrays import Array
 
 _DROPPED = b"\xff"  # no UTF-8 has this byte
 
-# Whether a character that starts with this byte is surely not white space.
-_IS_INK = np.arange(256) > ord(" ")
-_IS_INK[[0xC2, 0xE1, 0xE2, 0xE3]] = False
 
-
-def tidy_columns(text: str, separator: str, width: int) -> list[str] | None:
-    """Each column, with END after each cell, or None if any row needs a closer look."""
-    if separator == SPACES or len(text) > csv.field_size_limit() or not text.endswith("\n"):
-        return None
-    data = np.frombuffer(bytearray(text, "utf-8"), np.uint8)
+def tidy_columns(lines: Array, separator: str, is_padded: bool, width: int) -> list[str] | None:
+    """Split CSV lines into columns. It declines uneven rows, blank lines and stray quotes."""
+    text = lines.tobytes()
+    if is_padded and b'"' not in text:
+        text = text.replace(f"{separator} ".encode(), separator.encode())
+    data = np.frombuffer(bytearray(text), np.uint8)
     quotes = np.flatnonzero(data == ord('"'))
+    if len(quotes) % 2 or not text.endswith(b"\n"):
+        return None
     ends = np.flatnonzero((data == ord(separator)) | (data == ord("\n")))
     ends = ends[quotes.searchsorted(ends) & 1 == 0]  # those outside quotes
-    if len(quotes) % 2 or not _are_even(data[ends] == ord("\n"), width):
+    if not _are_even(data[ends] == ord("\n"), width):
+        return None
+    starts = np.append(0, ends[:-1] + 1)
+    lengths = ends + 1 - starts
+    if lengths.max() > csv.field_size_limit() or (width == 1 and lengths.min() == 1):
+        return None
+    if is_padded and (data[starts] == ord(" ")).any():
         return None
     data[ends] = ord(END)
-    starts = np.append(0, ends[:-1] + 1)
-    firsts = data[starts].reshape(-1, width)
-    if (firsts == ord(" ")).any() or not _IS_INK.take(firsts).any(axis=1).all():
-        return None
     if not _drop_quotes(data, quotes[::2], quotes[1::2]):
         return None
-    return _columns(data, starts.reshape(-1, width).T, (ends + 1 - starts).reshape(-1, width).T)
+    return _columns(data, starts.reshape(-1, width).T, lengths.reshape(-1, width).T)
+
+
+def column_decimals(column: Array, words: Mapping[str, str]) -> Array | None:
+    """Read a column's numbers. It declines one that is not ASCII, or has few plain decimals."""
+    if column.max() > 127:
+        return None
+    ends = np.flatnonzero(column == ord(END))
+    lengths = np.diff(ends, prepend=-1) - 1
+    numbers = plain_decimals(column, ends, lengths)
+    left = np.flatnonzero(np.isnan(numbers))
+    if 4 * len(left) > 3 * len(numbers):
+        return None
+    others = leading_floats(cells_at(column.tobytes().decode(), ends[left], lengths[left]), words)
+    numbers[left[: len(others)]] = others
+    return numbers[: left[len(others)]] if len(others) < len(left) else numbers
 
 
 def _are_even(ends_row: Array, width: int) -> bool:
@@ -52,7 +67,7 @@ def _drop_quotes(data: Array, opening: Array, closing: Array) -> bool:
 
 
 def _columns(data: Array, starts: Array, lengths: Array) -> list[str]:
-    """`starts` and `lengths` have a row for each column."""
+    """The text of each column. `starts` and `lengths` have a row for each."""
     stops = lengths.cumsum().reshape(lengths.shape)
     sources = np.repeat((starts + lengths - stops).ravel(), lengths.ravel())
     sources += np.arange(len(data))

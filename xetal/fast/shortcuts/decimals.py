@@ -1,17 +1,17 @@
-"""A quicker way to decimals such as `-12.5`, many at a time. It gives what `float` gives.
+"""Parses many decimals such as `-12.5` at once, with the same results as `float`.
 
 A decimal is its digits, as a whole number, over a power of ten. Up to 2^53 both are exact Floats,
-so their quotient is rounded once, and rightly. A longer one needs a correction.
+so their quotient is rounded once, and correctly. A longer one needs a correction.
 """
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from xetal.runtime.values import Array
+from xetal.language.values.arrays import Array
 
 LONGEST = 23  # characters, so that every power of ten is exact
 _POWERS = np.array([float(10**places) for places in range(LONGEST)])
-_ENOUGH = 500  # cells, below which `float` is the quicker
+_ENOUGH = 500  # for fewer cells, `float` is quicker
 
 
 def plain_decimals(text: Array, ends: Array, lengths: Array) -> Array:
@@ -19,7 +19,7 @@ def plain_decimals(text: Array, ends: Array, lengths: Array) -> Array:
     if len(ends) < _ENOUGH:
         return np.full(len(ends), np.nan)
 
-    # The cells stand side by side and end in the last row. Above a short one there are zeros.
+    # Each cell becomes a column of characters that ends in the last row, with zeros above it.
     places = np.arange(min(lengths.max(), LONGEST), dtype=np.uint8)[::-1, None]
     is_inside = places < np.minimum(lengths, LONGEST).astype(np.uint8)
     windows = sliding_window_view(np.append(np.zeros_like(places), text), len(places))
@@ -46,7 +46,7 @@ def cells_at(text: str, ends: Array, lengths: Array) -> list[str]:
 
 
 def _quotients(whole: Array, powers: Array) -> Array:
-    """Rightly rounded, or NaN where a quotient is too near halfway between two Floats to tell."""
+    """The quotients, correctly rounded, or NaN where one is too near a tie to be sure."""
     rounded = whole.astype(float)
     rough: Array = rounded / powers
     if whole.max() <= 2**53:

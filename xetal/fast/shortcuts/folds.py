@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from xetal.fast import budget
+from xetal.fast.batches import budget
 from xetal.fast.threads import share_out
-from xetal.primitives.arithmetic import add
-from xetal.primitives.axes import Axes
-from xetal.primitives.foldings import Folding
-from xetal.primitives.record import scalar_of
-from xetal.primitives.scalar import Scalar
-from xetal.runtime.values import INT, Array, Value, as_value
+from xetal.language.primitives.arithmetic import add
+from xetal.language.primitives.axes import Axes
+from xetal.language.primitives.foldings import Folding
+from xetal.language.primitives.record import scalar_of
+from xetal.language.primitives.scalar import Scalar
+from xetal.language.values.arrays import INT, Array, Value, as_value
 
-SHORT = 48  # items in a row
+SHORT = 48  # a row of up to this many items is short
 
 
 def fold(x: Array, function: Scalar) -> Value:
@@ -23,7 +23,7 @@ def fold(x: Array, function: Scalar) -> Value:
         return None
     if x.ndim == 1:
         return _fold_long_vector(x, function.folding)
-    # Along short rows NumPy starts afresh for each. A column at a time is much quicker.
+    # NumPy has an overhead for each row, so short rows are copied and folded a column at a time.
     is_along_rows = abs(x.strides[0]) == x.itemsize
     is_short = is_along_rows and len(x) <= SHORT and x.size > 8 * len(x) ** 2
     if x.size <= 2 * budget.BLOCK or not is_along_rows:
@@ -49,7 +49,7 @@ def _fold_long_vector(x: Array, folding: Folding) -> Value:
 
 
 def each_block(work: Callable[[Array], Value], x: Array, axis: int) -> list[Value] | None:
-    """The results of x's blocks along an axis, from two threads, unless one of them is None."""
+    """Run `work` on x's blocks along an axis, in several threads. None if any result is None."""
     length, before = x.shape[axis], (slice(None),) * axis
     step = max(2 * budget.BLOCK // (x.size // length), 1)
     blocks = [x[(*before, slice(at, at + step))] for at in range(0, length, step)]
@@ -71,8 +71,8 @@ def sum_on_axes(x: Array, axes: Axes, dtype: Any, f: Value) -> Value:
 
 
 def windows(x: Array, function: Scalar, width: int) -> Value:
-    is_free = width > 4 and function.folding and function.folding.regroups(x, width)
-    return _doubled(function, width, x) if is_free else None
+    may_regroup = width > 4 and function.folding and function.folding.regroups(x, width)
+    return _doubled(function, width, x) if may_regroup else None
 
 
 def _doubled(call: Callable[..., Any], width: int, x: Array) -> Any:

@@ -6,16 +6,17 @@ from functools import cache
 
 import numpy as np
 
-from xetal.fast import budget
-from xetal.primitives.core import numpy_product
-from xetal.primitives.scalar import magnitude
-from xetal.runtime.values import FLOAT, INT, Array, Value
+from xetal.fast.batches import budget
+from xetal.language.primitives.core import numpy_product
+from xetal.language.primitives.random import MIXING
+from xetal.language.primitives.scalar import magnitude
+from xetal.language.values.arrays import FLOAT, INT, Array, Value
 
 _STEPS = 2048  # points to a unit, in the tables of the error functions
 
 
 def remainders(x: Array, y: Value) -> Value:
-    """NumPy divides by one number quickly, but takes its remainders one division at a time."""
+    """Remainders by way of quotients, since NumPy divides by one number far more quickly."""
     if type(y) is not int or y < 1 or not x.ndim:
         return None
     if not y & (y - 1):
@@ -25,8 +26,36 @@ def remainders(x: Array, y: Value) -> Value:
     return np.subtract(x, multiples, out=multiples)
 
 
+def preferred(x: Array, y: Value, prefers: np.ufunc, extreme: np.ufunc) -> Value:
+    """NumPy's maximum or minimum, corrected for ties and NaN. That is quicker than `np.where`."""
+    chosen = extreme(x, y)
+    if x.dtype.kind == "f":
+        np.copyto(chosen, x, where=x == y)
+        np.copyto(chosen, y, where=x != x)
+    return chosen
+
+
+def faces(states: Array, sides: Value) -> Value:
+    """Roll dice that all have the same number of sides, in place and with one divisor."""
+    if (
+        any(getattr(sides, "strides", ()))
+        or np.broadcast_shapes(states.shape, np.shape(sides)) != states.shape
+    ):
+        return None
+    count, draws = int(np.asarray(sides).flat[0]), states.astype(np.uint64)
+    for shift, factor in MIXING:
+        draws ^= draws >> shift
+        draws *= factor
+    draws ^= draws >> 31
+    if draws.max() >= 2**64 - 1 - (2**64 - 1) % count:
+        return None
+    rolls = remainders(draws, count).view(INT)
+    rolls += 1
+    return rolls
+
+
 def int_product(x: Array, y: Array) -> Value:
-    """Through BLAS, which has only Floats, where they hold every sum exactly."""
+    """Multiply Ints as Floats, through BLAS, if Floats can hold every sum exactly."""
     if min(*x.shape[-2:], y.shape[-1]) > 16 and magnitude(x) * magnitude(y) * x.shape[-1] < 2**53:
         return numpy_product(x.astype(FLOAT), y.astype(FLOAT)).astype(INT)
     return None

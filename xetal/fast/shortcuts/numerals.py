@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from xetal.runtime.decimals import LONGEST, cells_at, plain_decimals
-from xetal.runtime.values import FLOAT, Array, to_text
+from xetal.fast.shortcuts.decimals import LONGEST, cells_at, plain_decimals
+from xetal.language.values.arrays import FLOAT, Array, to_text
 
 _DIGITS = 15  # no two decimals of this length read back as the same Float
 
 
 def decimals_in(characters: Array) -> Array | None:
-    """It declines a text that is not ASCII, or whose numbers are long or have many letters."""
+    """Read a text's numbers. It declines non-ASCII text, long numbers, and many letters."""
     text = characters.astype(np.uint8)
     if characters.max() > 127 or np.count_nonzero(text > ord("9")) > len(text) // 64:
         return None
@@ -25,7 +25,7 @@ def decimals_in(characters: Array) -> Array | None:
 
 
 def short_decimals(floats: Array) -> list[str] | None:
-    """For Floats of few digits, such as prices. All get the same places, and then lose zeros."""
+    """Write Floats of few digits, such as prices: in fixed point, and then without spare zeros."""
     sizes = np.abs(floats)
     if not (largest := sizes.max()) < 10 ** (_DIGITS - 1):
         return None
@@ -45,7 +45,7 @@ def short_decimals(floats: Array) -> list[str] | None:
 
 
 def _digits(wholes: Array) -> Array:
-    """A column for each number."""
+    """The decimal digits, with a column for each number."""
     digits = np.empty((_DIGITS, len(wholes)), np.uint8)
     for row in digits[::-1]:
         tens = wholes // 10

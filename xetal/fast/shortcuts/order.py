@@ -1,15 +1,18 @@
 """Shortcuts for sorting and searching."""
 
 import numpy as np
+from numpy import ndarray
 
-from xetal.primitives import core
-from xetal.primitives.order import keys_of
-from xetal.primitives.scalar import Scalar
-from xetal.runtime.values import FLOAT, INT, OBJECT, Array, Box, Value
+from xetal.language.primitives import core
+from xetal.language.primitives.order import keys_of
+from xetal.language.primitives.scalar import Scalar
+from xetal.language.values.arrays import CHAR, FLOAT, INT, OBJECT, Array, Box, Value, matches
+
+_FEW_BOXES = 16
 
 
 def grade(x: Array) -> Value:
-    """Sorting values is much quicker than sorting indices, so each index rides in the low bits."""
+    """Sort the keys with each index packed into the low bits, which is quicker than `argsort`."""
     length = x.shape[-1]
     keys, bits = x if x.dtype == FLOAT else x.astype(INT, copy=False), length.bit_length()
     if keys.dtype == FLOAT or (int(keys.max()) - int(keys.min())) >> (63 - bits):
@@ -46,8 +49,30 @@ def first_places(wanted: Array, keys: Array) -> Value:
     return places
 
 
+def few_boxes(cells: Array, wanted: Array) -> Value:
+    """A few texts are looked for one by one, with no key made for each of many boxes."""
+    if cells.dtype != OBJECT or cells.ndim > 1 or not 0 < wanted.size <= _FEW_BOXES:
+        return None
+    texts = [getattr(box, "content", None) for box in wanted]
+    if not all(type(it) is ndarray and it.dtype == CHAR and it.size for it in texts):
+        return None
+    return np.array([_place_of(text, cells.tolist()) for text in texts], INT)
+
+
+def _place_of(text: Array, boxes: list[Box]) -> int:
+    shape, characters = text.shape, text.tobytes()
+    for at, box in enumerate(boxes):
+        other = box.content
+        if type(other) is not ndarray:
+            if matches(other, text):  # it may be a stand-in
+                return at
+        elif other.shape == shape and other.tobytes() == characters:
+            return at
+    return len(boxes)
+
+
 def box_table(down: Array, across: Array, function: Scalar) -> Value:
-    """Whether each box equals each other, by a number for each and without opening every pair."""
+    """Compare every pair of boxes by giving each box a key, so that no pair has to be opened."""
     if not down.ndim or down.dtype != OBJECT or type(down.flat[0]) is not Box:
         return None
     keys = keys_of(np.concatenate([down.ravel(), across.ravel()]))

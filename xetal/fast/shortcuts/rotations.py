@@ -3,8 +3,8 @@
 import numpy as np
 from numpy import ndarray
 
-from xetal.primitives.rearranging import part
-from xetal.runtime.values import OBJECT, Array, Value
+from xetal.language.primitives.rearranging import part
+from xetal.language.values.arrays import OBJECT, Array, Value
 
 
 def as_windows(x: Array, amounts: Array, axes: list[int]) -> Value:

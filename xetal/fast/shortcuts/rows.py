@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from xetal.fast import budget
+from xetal.fast.batches import budget
 from xetal.fast.shortcuts.folds import SHORT
-from xetal.primitives.arithmetic import add
-from xetal.primitives.rows import below_largest, row_folds
-from xetal.primitives.scalar import wants_exact
-from xetal.runtime.values import Array, Value
+from xetal.language.primitives.arithmetic import add
+from xetal.language.primitives.rows import below_largest, row_folds
+from xetal.language.primitives.scalar import wants_exact
+from xetal.language.values.arrays import Array, Value
 
 _UNDERFLOW = -746.0  # below this `exp` is 0.0, and slow
 
 
 def softmax(x: Array) -> Value:
-    """It stays in the cache, and skips the scores that a mask has sunk."""
+    """The softmax in blocks that fit the cache. It skips scores that are masked out."""
     if wants_exact(x.size):
         return None
     rows = x.reshape(-1, x.shape[-1])

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from xetal.fast import budget
+from xetal.fast.batches import budget
 from xetal.fast.shortcuts.folds import each_block
-from xetal.primitives.arithmetic import add, divide, multiply, subtract
-from xetal.primitives.foldings import are_bits, sums_may_overflow
-from xetal.primitives.logic import at_least, at_most, greater, less
-from xetal.primitives.scalar import Scalar, magnitude, overflow
-from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array, Value
+from xetal.language.primitives.arithmetic import add, divide, multiply, subtract
+from xetal.language.primitives.foldings import are_bits, sums_may_overflow
+from xetal.language.primitives.logic import at_least, at_most, greater, less
+from xetal.language.primitives.scalar import Scalar, magnitude, overflow
+from xetal.language.values.arrays import FLOAT, INT, MAX_INT, MIN_INT, Array, Value
 
-_REFOLDED = 1024  # cells; folding each doubtful prefix again takes quadratic time
+_REFOLDED = 1024  # cells; folding each borderline prefix again takes quadratic time
 
 
 def scan(x: Array, function: Scalar, exact: bool) -> Value:
@@ -27,7 +27,7 @@ def scan(x: Array, function: Scalar, exact: bool) -> Value:
 
 
 def _regroups(function: Scalar, x: Array) -> bool:
-    """A block's largest and smallest items are both found while it is in the cache."""
+    """`Folding.regroups`, a block at a time so that each is measured while it is in the cache."""
     if x.size <= 2 * budget.BLOCK:
         return bool(function.folding.regroups(x, len(x)))
     return bool(each_block(lambda block: function.folding.regroups(block, len(x)) or None, x, 0))
@@ -49,7 +49,7 @@ def _alternated(x: Array, change: Callable[[Array], Array]) -> Array:
 
 
 def _running_product(x: Array) -> Any:
-    """A running product, mended where it or a right fold leaves the range of Floats on the way."""
+    """A running product, corrected where it or a right fold overflows or underflows on the way."""
     products = x.cumprod(axis=0)
     sizes = np.abs(products)
     if sizes.min() > 1e-150 and sizes.max() < 1e150:
@@ -64,8 +64,9 @@ def _running_product(x: Array) -> Any:
     scaled = np.ldexp(x, -np.diff(exponents, axis=0, prepend=0).astype(np.intc)).cumprod(axis=0)
     products = np.ldexp(scaled, exponents.clip(-1e4, 1e4).astype(np.intc))
     products = np.select([vanishes, explodes], [scaled * 0.0, scaled * np.inf], products)
-    is_doubtful = np.logical_or.accumulate(np.maximum(rise, fall) >= 1022) & ~(vanishes | explodes)
-    for last in np.flatnonzero(is_doubtful.reshape(len(x), -1).any(axis=1)[:_REFOLDED]):
+    nears_limit = np.logical_or.accumulate(np.maximum(rise, fall) >= 1022)
+    is_borderline = nears_limit & ~(vanishes | explodes)
+    for last in np.flatnonzero(is_borderline.reshape(len(x), -1).any(axis=1)[:_REFOLDED]):
         products[last] = x[last::-1].cumprod(axis=0)[-1]
     return products
 
@@ -77,7 +78,7 @@ def _moderate(x: Array) -> bool:
 
 
 def _running_ints(function: Scalar, x: Array) -> Array | None:
-    """A running pass, checked against the runs of neighbours that the right folds would form."""
+    """Scan Ints in one pass, checking every partial result that the right folds would form."""
     if function is multiply:
         bits = np.log2(np.maximum(np.abs(x.astype(FLOAT)), 1)).cumsum(axis=0)
         since_zero = bits - np.maximum.accumulate(np.where(x == 0, bits, 0))
@@ -95,7 +96,11 @@ def _running_ints(function: Scalar, x: Array) -> Array | None:
 
 
 def _running_comparison(call: Callable[..., Any], bits: Array) -> Any:
-    """On what follows it, a bit acts as a constant, `i_d` or `n_ot`. The first constant wins."""
+    """Scan bits with a comparison.
+
+    With one bit as its left argument, a comparison is a constant, `i_d` or `n_ot`. So a prefix's
+    fold is its first constant, or else its last bit, flipped once for each `n_ot` before that.
+    """
     on_zero, on_one = call(bits, 0), call(bits, 1)
     is_constant, flips = on_zero == on_one, on_zero > on_one
     is_settled = np.logical_or.accumulate(is_constant)

@@ -4,10 +4,10 @@ import io
 import os
 import sys
 
-from xetal.cli.commands import COMMANDS
-from xetal.cli.options import Options
-from xetal.runtime.errors import XetalError
-from xetal.runtime.report import complain
+from xetal.frontends.cli.commands import COMMANDS
+from xetal.frontends.cli.parsing import parse_options
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import complain
 
 
 def main() -> int:
@@ -40,20 +40,11 @@ def _replace_closed_streams() -> None:
     sys.stderr = sys.stderr or open(os.devnull, "w", encoding="utf-8")
 
 
-def _options(words: list[str]) -> Options:
-    if len(words) == 1 and words[0].endswith(".xtl") and not words[0].startswith("-"):
-        return Options(words[0])  # the commonest command line need not wait for argparse
-    from xetal.cli.parsing import parse_options
-
-    return parse_options(words, {name: run.__doc__ or "" for name, run in COMMANDS.items()})
-
-
 def run(words: list[str]) -> int:
     """Carry out a command line, and give its exit status."""
-    options = _options(words)
+    options = parse_options(words, {name: it.__doc__ or "" for name, it in COMMANDS.items()})
     try:
-        COMMANDS[options.command](options)
+        return COMMANDS[options.command](options) or 0
     except XetalError as error:
         complain(error)
         return 1
-    return 0

@@ -1,22 +1,24 @@
 """The commands. Each one's docstring is its line in `--help`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
-from xetal.checker.symbols import FileKind
-from xetal.cli.options import Options, interpreter_from, source_from
-from xetal.modules.loader import kind_of
-from xetal.runtime.errors import XetalError
-from xetal.runtime.report import is_terminal, printable, printable_line
-from xetal.runtime.source import Source
-from xetal.syntax.scanner import scan
-from xetal.syntax.spelling import to_ascii
+from xetal.frontends.cli.options import Options, interpreter_from, source_from
+from xetal.language.checker.symbols import FileKind
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import is_terminal, printable, printable_line
+from xetal.language.diagnostics.source import Source
+from xetal.language.modules.loader import kind_of
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.spelling import to_ascii
+from xetal.libraries import BUNDLE
 
 
 def run(options: Options) -> None:
     """check and run a program; for a library, print its types"""
     source = source_from(options)
-    _execute(options, source, kind_of(source))
+    _execute(options, source, kind_of(source, BUNDLE))
 
 
 def evaluate(options: Options) -> None:
@@ -28,38 +30,37 @@ def types(options: Options) -> None:
     """print the type of each statement, and run nothing"""
     source = source_from(options)
     interpreter = interpreter_from(options, source)
-    _print_text("\n".join(interpreter.types(source, kind=kind_of(source))))
+    _print_text("\n".join(interpreter.types(source, kind=kind_of(source, BUNDLE))))
     interpreter.report_warnings()
 
 
 def lint(options: Options) -> None:
     """report the mistakes in one or more files, and run nothing"""
-    from xetal.cli.linting import run_lint
+    from xetal.frontends.cli.linting import run_lint
 
     run_lint(options)
 
 
-def lsp(options: Options) -> None:
+def lsp(options: Options) -> int:
     """be an editor's language server"""
-    from xetal.runtime.extras import require_extra
+    from xetal.language.runtime.extras import require_extra
 
     require_extra("editor", "the language server")
-    from xetal.editor.features import server
+    from xetal.frontends.editor.features import server
 
-    # The server closes the streams that it is given.
-    server.start_io(open(0, "rb", closefd=False), open(1, "wb", closefd=False))
+    return server.serve()
 
 
-def repl(options: Options) -> None:
+def repl(options: Options) -> int:
     """open the REPL"""
-    from xetal.repl.loop import run_repl
+    from xetal.frontends.repl.loop import run_repl
 
-    run_repl(interpreter_from(options), options.load)
+    return run_repl(interpreter_from(options), options.load)
 
 
 def explain(options: Options) -> None:
     """show how each statement is read, and its steps in the order they run"""
-    from xetal.interactive import explaining
+    from xetal.frontends.interactive import explaining
 
     source = source_from(options)
     interpreter = interpreter_from(options, source)
@@ -69,17 +70,22 @@ def explain(options: Options) -> None:
 
 
 def ir(options: Options) -> None:
-    """print the intermediate form that the evaluator runs, and run nothing"""
-    from xetal.interactive.intermediate import ir_lines
+    """print the intermediate form that the evaluator runs"""
+    from xetal.frontends.interactive.intermediate import graph_lines, ir_lines
 
     source = source_from(options)
-    lines = ir_lines(interpreter_from(options, source), source, options.passes)
+    interpreter = interpreter_from(options, source)
+    lines = (
+        graph_lines(interpreter, source)
+        if options.staged
+        else ir_lines(interpreter, source, options.passes)
+    )
     _print_text(printable("\n".join(lines)))
 
 
 def render(options: Options) -> None:
     """print a program in the decorated spelling"""
-    from xetal.syntax.drawing import decorate
+    from xetal.language.syntax.drawing import decorate
 
     source = source_from(options)
     scan(source)
@@ -90,13 +96,15 @@ def render(options: Options) -> None:
 def expand(options: Options) -> None:
     """print a program with its macros expanded"""
     source = source_from(options)
-    _print_text(_as_code(interpreter_from(options, source).expand(source, kind=kind_of(source))))
+    _print_text(
+        _as_code(interpreter_from(options, source).expand(source, kind=kind_of(source, BUNDLE)))
+    )
 
 
 def doc(options: Options) -> None:
     """print the help on a name or a word; with --test, test a file's examples"""
-    from xetal.cli.doctests import run_doc_tests
-    from xetal.interactive import documentation
+    from xetal.analysis.help import documentation
+    from xetal.frontends.cli.doctests import run_doc_tests
 
     if options.test:
         source = source_from(options)
@@ -108,7 +116,7 @@ def doc(options: Options) -> None:
 
 def examples(options: Options) -> None:
     """copy the examples and their data to a new folder"""
-    from xetal.cli.examples import copy_examples
+    from xetal.frontends.cli.examples import copy_examples
 
     if options.file is None:
         raise XetalError("no-input", "`xetal examples` needs the name of a folder to make")
@@ -126,18 +134,19 @@ def kernel(options: Options) -> None:
 
 def playground(options: Options) -> None:
     """build a web site that runs X_eTaL in the browser, in a new folder"""
-    from xetal.cli.examples import example_files
-    from xetal.playground.building import build, serve
+    from xetal.frontends.cli.examples import BUNDLED, example_files
+    from xetal.frontends.playground.building import build, serve
 
     if options.file is None:
         raise XetalError("no-input", "`xetal playground` needs the name of a folder to make")
-    build(Path(options.file), example_files())
+    build(Path(options.file), example_files(), BUNDLED / "docs")
     print(f"Built the playground in {printable_line(options.file)}")
     if options.serve:
         serve(Path(options.file))
 
 
-COMMANDS = {
+# A command may give an exit status. Most give none, and fail by raising an error.
+COMMANDS: dict[str, Callable[[Options], int | None]] = {
     "run": run,
     "eval": evaluate,
     "repl": repl,
@@ -158,7 +167,7 @@ COMMANDS = {
 def _execute(options: Options, source: Source, kind: FileKind) -> None:
     interpreter = interpreter_from(options, source)
     if options.echo and kind == "program":
-        from xetal.cli.echo import run_echoing
+        from xetal.frontends.cli.echo import run_echoing
 
         run_echoing(interpreter, source)
     else:

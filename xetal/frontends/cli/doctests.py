@@ -4,12 +4,14 @@ import io
 from collections.abc import Callable
 from itertools import zip_longest
 
-from xetal.interactive.documentation import Entry, Example, doc_blocks
-from xetal.interpreter import Interpreter
-from xetal.modules.loader import kind_of
-from xetal.runtime.errors import XetalError
-from xetal.runtime.report import printable, printable_line
-from xetal.runtime.source import Source
+from xetal.analysis.help.documentation import Entry, Example, doc_blocks
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import printable, printable_line
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.modules.loader import kind_of
+from xetal.language.runtime.dice import Dice
+from xetal.libraries import BUNDLE
 
 
 def run_doc_tests(source: Source, new_interpreter: Callable[[], Interpreter]) -> None:
@@ -19,8 +21,8 @@ def run_doc_tests(source: Source, new_interpreter: Callable[[], Interpreter]) ->
     failures = []
     for block in blocks:
         interpreter = new_interpreter()
-        interpreter.host.seed, interpreter.host.output = 1, io.StringIO()
-        if kind_of(source) == "program":
+        interpreter.host.dice, interpreter.host.console.output = Dice(1), io.StringIO()
+        if kind_of(source, BUNDLE) == "program":
             interpreter.run(source)
         for example, actual in try_examples(block, interpreter):
             title = printable_line(f"{block.name} >> {example.code}")
@@ -41,7 +43,7 @@ def try_examples(entry: Entry, interpreter: Interpreter) -> list[tuple[Example, 
     """Each example, with what it printed if that is not what it says."""
     results = []
     for example in entry.examples:
-        interpreter.host.output = printed = io.StringIO()
+        interpreter.host.console.output = printed = io.StringIO()
         errors = []
         try:
             interpreter.run(Source("-e", example.code), growing=True)

@@ -3,12 +3,12 @@
 import sys
 from collections.abc import Iterator
 
-from xetal.interpreter import Interpreter
-from xetal.runtime.errors import XetalError
-from xetal.runtime.report import printable, report, wants_color
-from xetal.runtime.source import Source, Span
-from xetal.syntax.drawing import decorate, tolerant_ascii
-from xetal.syntax.lines import Continuation
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import printable, report, wants_color
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.interpreter import Interpreter
+from xetal.language.syntax.drawing import decorate, tolerant_ascii
+from xetal.language.syntax.lines import Continuation
 
 
 def run_echoing(interpreter: Interpreter, source: Source) -> None:

@@ -3,19 +3,19 @@
 import os
 from pathlib import Path
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.files import replacing
-from xetal.runtime.report import printable_line
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import printable_line
+from xetal.language.runtime.files import replacing
 
-_PACKAGE = Path(__file__).parents[1]
+_PACKAGE = Path(__file__).parents[2]
+# A wheel holds examples/, data/ and some of docs/ inside the package; a checkout, beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 
 def example_files() -> dict[str, Path]:
     """The examples and their data, by the names that they have in a copy."""
-    # A wheel holds the two folders inside the package; a checkout, beside it.
-    root = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
-    programs = {file.name: file for file in (root / "examples").glob("*.*")}
-    return programs | {f"data/{file.name}": file for file in (root / "data").glob("*.*")}
+    programs = {file.name: file for file in (BUNDLED / "examples").glob("*.*")}
+    return programs | {f"data/{file.name}": file for file in (BUNDLED / "data").glob("*.*")}
 
 
 def copy_examples(folder: Path) -> None:

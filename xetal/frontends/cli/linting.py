@@ -5,16 +5,16 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from xetal.analysis import Analysis, Finding
-from xetal.analysis.lints import DESCRIPTIONS
-from xetal.checker.lint import GROUP_OF, LEVELS, NAMES
-from xetal.checker.suggestions import did_you_mean
-from xetal.cli.options import Options, source_from
-from xetal.runtime.errors import XetalError
-from xetal.runtime.report import complain, printable_line, tell
-from xetal.runtime.source import Source, Span
+from xetal.analysis.lint.lints import DESCRIPTIONS
+from xetal.frontends.cli.options import Options, source_from, source_named
+from xetal.language.checker.lint import GROUP_OF, LEVELS, NAMES
+from xetal.language.checker.suggestions import did_you_mean
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import complain, printable_line, tell
+from xetal.language.diagnostics.source import Source, Span
 
 
 def run_lint(options: Options) -> None:
@@ -51,11 +51,12 @@ def _unknown(name: str) -> XetalError:
 
 def _lint_files(options: Options, levels: dict[str, str]) -> None:
     counts, explained = Counter[str](), set[str]()
-    for named in [*map(Options, options.words)] or [options]:
+    readers = [partial(source_named, file) for file in options.files]
+    for read in readers or [partial(source_from, options)]:
         try:
-            source = source_from(named)
+            source = read()
         except XetalError as error:
-            if len(options.words) < 2:
+            if len(options.files) < 2:
                 raise
             complain(error)
             counts["error"] += 1

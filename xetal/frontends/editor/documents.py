@@ -16,20 +16,33 @@ from pygls.workspace import PositionCodec
 
 from xetal import __version__
 from xetal.analysis import Analysis, Finding, analyse
-from xetal.analysis.findings import Edit
-from xetal.editor.positions import offset_of, range_of
-from xetal.runtime.source import Span
+from xetal.frontends.editor.lifecycle import Lifecycle
+from xetal.frontends.editor.positions import offset_of, range_of
+from xetal.language.diagnostics.source import Span
+from xetal.language.runtime.files import stamp_of
+from xetal.language.text.edits import Edit
 
 _PAUSE = 0.01  # seconds before checking, so that keystrokes which are waiting are taken together
+_POLL = 0.5  # seconds between looks at the files on disk, which not every editor can watch
 
 
 class Server(LanguageServer):
+    protocol: Lifecycle
+
     def __init__(self) -> None:
         # With partial changes, pygls would also end a line at a form feed or U+2028.
         whole = lsp.TextDocumentSyncKind.Full
-        super().__init__("xetal", __version__, text_document_sync_kind=whole)
+        super().__init__(
+            "xetal", __version__, text_document_sync_kind=whole, protocol_cls=Lifecycle
+        )
         self._analyses: dict[str, Analysis] = {}
         self._checks: dict[str, asyncio.TimerHandle] = {}
+
+    def serve(self) -> int:
+        """Talk over the standard streams until the editor leaves, and give the exit status."""
+        # pygls closes the streams that it is given.
+        self.start_io(open(0, "rb", closefd=False), open(1, "wb", closefd=False))
+        return self.protocol.status
 
     @property
     def codec(self) -> PositionCodec:
@@ -43,6 +56,7 @@ class Server(LanguageServer):
         return self._analyses[uri]
 
     def place(self, document: lsp.TextDocumentIdentifier, at: lsp.Position) -> tuple[Analysis, int]:
+        self.refresh()
         analysis = self.analysis(document.uri)
         return analysis, offset_of(at, analysis.source, self.codec)
 
@@ -52,6 +66,16 @@ class Server(LanguageServer):
         if uri in self._checks:
             self._checks[uri].cancel()
         self._checks[uri] = asyncio.get_running_loop().call_later(_PAUSE, self._publish, uri)
+
+    def refresh(self) -> None:
+        """Check again each document whose libraries or included files have changed on disk."""
+        for uri, analysis in list(self._analyses.items()):
+            if any(stamp_of(file) != stamp for file, stamp in analysis.host.stamps.items()):
+                self.changed(uri)
+
+    def keep_fresh(self) -> None:
+        asyncio.get_running_loop().call_later(_POLL, self.keep_fresh)
+        self.refresh()
 
     def _publish(self, uri: str) -> None:
         del self._checks[uri]

@@ -1,15 +1,18 @@
 """What the server answers. Each feature asks the analysis, and gives it the protocol's form."""
 
+import os
+from contextlib import suppress
+
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from xetal.analysis import navigation, rewriting
-from xetal.analysis.completing import complete
-from xetal.checker.symbols import is_function_name
-from xetal.editor.documents import Server
-from xetal.editor.markdown import hover_markdown
-from xetal.editor.positions import position_of, range_of, relative_places
-from xetal.runtime.errors import XetalError
+from xetal.analysis.editing import navigation, rewriting
+from xetal.analysis.editing.completing import complete
+from xetal.frontends.editor.documents import Server
+from xetal.frontends.editor.markdown import hover_markdown
+from xetal.frontends.editor.positions import position_of, range_of, relative_places
+from xetal.language.checker.symbols import is_function_name
+from xetal.language.diagnostics.errors import XetalError
 
 _TOKEN_TYPES = {
     "variable": "variable", "parameter": "parameter", "lambdaarg": "parameter",
@@ -25,6 +28,16 @@ _SYMBOL_KINDS = {
 }
 
 server = Server()
+
+
+@server.feature(lsp.INITIALIZE)
+def initialize(params: lsp.InitializeParams) -> None:
+    """An editor that starts the server elsewhere may name the folder to work in."""
+    match params.initialization_options:
+        case {"workingFolder": str(folder)}:
+            with suppress(OSError):
+                os.chdir(folder)
+    server.keep_fresh()
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
@@ -44,9 +57,7 @@ def closed(params: lsp.DidCloseTextDocumentParams) -> None:
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
 def saved(params: lsp.DidSaveTextDocumentParams) -> None:
-    """Any open file may import the one that was saved."""
-    for document in server.workspace.text_documents.values():
-        server.changed(document.uri)
+    server.refresh()
 
 
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)
@@ -54,7 +65,13 @@ def hover(params: lsp.HoverParams) -> lsp.Hover | None:
     analysis, offset = server.place(params.text_document, params.position)
     if not (found := analysis.hover(offset)):
         return None
-    contents = lsp.MarkupContent(lsp.MarkupKind.Markdown, hover_markdown(found))
+    kinds = lsp.MarkupKind
+    able = server.client_capabilities.text_document
+    formats = able and able.hover and able.hover.content_format
+    if formats and formats[0] == kinds.PlainText:  # they come in the editor's order of preference
+        contents = lsp.MarkupContent(kinds.PlainText, f"{found.heading}\n\n{found.doc}".rstrip())
+    else:
+        contents = lsp.MarkupContent(kinds.Markdown, hover_markdown(found))
     return lsp.Hover(contents, range_of(found.span, server.codec))
 
 

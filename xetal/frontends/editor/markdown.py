@@ -2,7 +2,12 @@
 
 import re
 
-from xetal.analysis.hovering import Hover
+from xetal.analysis.editing.hovering import Hover
+
+# Renderers disagree on where code ends, so code that would be a link or a tag is escaped as well.
+_CODE = r"(?<!`)`(?:(?!\]\(|<[\w/!?])[^`\n])+`(?!`)"
+_ADDRESS = r"(?<=\w)\.(?=\w)|:(?=//)|(?<=\w)@"  # what makes a bare address a link
+_MARKED = re.compile(rf"(?P<code>{_CODE})|{_ADDRESS}|[][\\`*_<>#!|~&]")
 
 
 def hover_markdown(hover: Hover) -> str:
@@ -18,5 +23,4 @@ def _block(code: str) -> str:
 
 def _prose(text: str) -> str:
     """Only `code` keeps its meaning."""
-    marked = r"(?<!`)(`[^`\n]+`)(?!`)|[][\\`*_<>#!|~&]"
-    return re.sub(marked, lambda found: found[1] or "\\" + found[0], text.strip())
+    return _MARKED.sub(lambda found: found["code"] or "\\" + found[0], text.strip())

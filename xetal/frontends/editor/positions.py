@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from lsprotocol.types import Position, Range
 from pygls.workspace import PositionCodec
 
-from xetal.runtime.source import Source, Span
+from xetal.language.diagnostics.source import Source, Span
 
 
 def offset_of(position: Position, source: Source, codec: PositionCodec) -> int:

@@ -1,34 +1,53 @@
 """Values cut down to the room there is: by their corners, or to one line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import isfinite, prod
 from os import terminal_size
 
 import numpy as np
 from numpy import ndarray
 
-from xetal.interactive.rounding import float_to_digits, rounded
-from xetal.runtime.host import host
-from xetal.runtime.printing import text_of
-from xetal.runtime.report import printable
-from xetal.runtime.values import CHAR, OBJECT, Array, Box, Value, as_value, describe_shape, to_text
-from xetal.runtime.width import width
-from xetal.syntax.strings import literal_of
+from xetal.frontends.interactive.rounding import float_to_digits, rounded
+from xetal.language.diagnostics.report import printable
+from xetal.language.primitives.scalar import is_float
+from xetal.language.runtime.host import host
+from xetal.language.syntax.strings import literal_of
+from xetal.language.text.printing import text_of
+from xetal.language.text.width import width
+from xetal.language.values.arrays import (
+    CHAR,
+    OBJECT,
+    Array,
+    Box,
+    Value,
+    as_value,
+    to_text,
+)
+from xetal.language.values.nested import walk
+from xetal.libraries.layout import describe_shapes, has_parts
+from xetal.libraries.weights import outline
 
 _EDGE_ROWS, _EDGE_COLUMNS = 5, 10
+_LINE_ITEMS = 36  # the most that are worth trying to show whole on one line
+_CORNER_DIGITS = 3
+_MOST_ARRAYS = 100_000  # in weights that are outlined
 _ITEM_ROOM = 24  # for a box among the corners
 
 
 def fitted(value: Value, type_text: str, screen: terminal_size, digits: int | None = None) -> str:
     """The value as it prints if that fits on the screen, and else its corners, shape and type."""
     if _count(value, screen.columns * screen.lines) <= screen.columns * screen.lines:
-        text = text_of(rounded(value, digits) if digits else value, host().box)
+        text = printable(text_of(rounded(value, digits) if digits else value, host().settings.box))
         if _fits(text, screen, may_wrap=is_text(value) or "\n" not in text):
             return text
-    about = [type_text, describe_shape(value.shape) if type(value) is ndarray else ""]
+    if _are_weights(value):
+        return f"{outline(value, screen.columns * _EDGE_ROWS)}\n(p_rint! prints it all)"
+    is_shaped = type(value) is ndarray or has_parts(value)
+    about = [type_text, describe_shapes(value, screen.columns) if is_shaped else ""]
     about += ["rounded"] * ("Float" in type_text)
     caption = f"({', '.join(filter(None, about))}; p_rint! prints it all)"
-    return f"{_corners(value, screen, digits)}\n{caption}"
+    return f"{printable(_corners(value, screen, digits))}\n{caption}"
 
 
 def one_line(value: Value, room: int, digits: int | None = None) -> str:
@@ -39,7 +58,7 @@ def one_line(value: Value, room: int, digits: int | None = None) -> str:
         return f"<{one_line(value.content, room - 2, digits)}>"
     if type(value) is tuple:
         share = max(room // len(value), room // 3)
-        parts = [one_line(part, share, digits) for part in value[:room]]
+        parts = (one_line(part, share, digits) for part in value)
         return f"({_joined(parts, ', ', room)})"
     if type(value) is float and digits:
         return float_to_digits(value, digits)
@@ -50,15 +69,41 @@ def one_line(value: Value, room: int, digits: int | None = None) -> str:
     if is_text(value):
         return printable(literal_of(to_text(value[:room]))) + "..." * (value.size > room)
     if value.ndim > 1 and value.size:
-        rows = [one_line(row, room, digits) for row in value[:room]]
+        rows = (one_line(row, room, digits) for row in value)
         return _joined(rows, f" {'/' * (value.ndim - 1)} ", room)
-    items = [one_line(as_value(item), room, digits) for item in value.flat[:room]]
+    items = (one_line(as_value(item), room, digits) for item in value.flat)
     return _joined(items, " ", room)
 
 
-def _joined(parts: list[str], separator: str, room: int) -> str:
-    text = parts[0] if parts else ""
-    for part in parts[1:]:
+def previews(value: Value) -> list[str]:
+    """The value on one line, and then ever shorter forms, down to its first and last items."""
+    is_small = _count(value, _LINE_ITEMS) <= _LINE_ITEMS
+    whole = [one_line(value, 1000)] if is_small else []
+    if has_parts(value):
+        return [text for text in whole if len(text) <= _LINE_ITEMS]  # else its shapes say more
+    if type(value) is not ndarray or is_text(value) or not value.size:
+        return [one_line(value, room) for room in (60, 36, 20, 12)]
+    count = prod(value.shape[:-1])
+    rows = [_row(value, at) for at in dict.fromkeys((0, count - 1))]
+    between = " / ... / " if count > 2 else " / "
+    corners = [between.join(_ends_of(row, kept) for row in rows) for kept in (3, 2, 1)]
+    first, last = (one_line(as_value(value.flat[at]), 8, _CORNER_DIGITS) for at in (0, -1))
+    return [*whole, *corners, f"{first} ... {last}"] if value.size > 2 else [*whole, *corners]
+
+
+def _ends_of(row: Array, kept: int) -> str:
+    if is_text(row):
+        return one_line(row, 8 * kept)
+    return " ".join(
+        "..." if at is None else one_line(as_value(row[at]), 8 * kept, _CORNER_DIGITS)
+        for at in _ends(len(row), kept)
+    )
+
+
+def _joined(parts: Iterator[str], separator: str, room: int) -> str:
+    """As many parts as fit. The others are never made, which for nested boxes would take ages."""
+    text = next(parts, "")
+    for part in parts:
         if len(text + separator + part) > room:
             return text if text.endswith("...") else f"{text} ..."
         text += separator + part
@@ -71,15 +116,18 @@ def is_text(value: Value) -> bool:
 
 def _count(value: Value, enough: int) -> int:
     """How many items a value has at all depths. The counting stops once it is past `enough`."""
-    if type(value) is Box:
-        return 1 + _count(value.content, enough - 1) if enough > 0 else 1
-    if type(value) is not tuple and not (type(value) is ndarray and value.dtype == OBJECT):
-        return int(np.size(value))
     total = 0
-    for part in value.flat if type(value) is ndarray else value:
-        if (total := total + _count(part, enough - total)) > enough:
+    for part in walk(value):
+        is_container = type(part) is tuple or (type(part) is ndarray and part.dtype == OBJECT)
+        if (total := total + (0 if is_container else int(np.size(part)))) > enough:
             break
     return total
+
+
+def _are_weights(value: Value) -> bool:
+    """Whether tuples or boxes hold nothing but Floats, in few enough arrays to go through."""
+    parts = list(islice(walk(value), _MOST_ARRAYS)) if has_parts(value) else []
+    return 0 < len(parts) < _MOST_ARRAYS and all(has_parts(it) or is_float(it) for it in parts)
 
 
 def _fits(text: str, screen: terminal_size, may_wrap: bool) -> bool:

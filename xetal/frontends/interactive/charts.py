@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host
-from xetal.runtime.values import CHAR, FLOAT, OBJECT, Array, Value, as_array, describe_shape
-from xetal.system.pictures import shades
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.runtime.host import host
+from xetal.language.system.pictures import shades
+from xetal.language.values.arrays import CHAR, FLOAT, OBJECT, Array, Value, as_array, describe_shape
 
 _BAR_ROWS = 6
 _LEGEND_CELLS = 8
@@ -86,7 +86,7 @@ def _heat_map(numbers: Array, low: float, high: float, color: bool) -> list[str]
     if color:
         cells = [[_swatch(*rgb) for rgb in row] for row in colors_of(numbers, low, high)]
     else:
-        ramp = ".:-=+*#@" if host().ascii else "·░▒▓█"
+        ramp = ".:-=+*#@" if host().settings.ascii else "·░▒▓█"
         cells = [[ramp[at] * 2 for at in row] for row in levels(numbers, low, high, len(ramp) - 1)]
     return ["".join(row) for row in np.where(np.isfinite(numbers), cells, "??")]
 
@@ -101,7 +101,7 @@ def _swatch(red: int, green: int, blue: int) -> str:
 
 def _bars(numbers: Array, low: float, high: float, room: int) -> list[str]:
     """Bars that rise from zero, or from the least number if that is negative."""
-    blocks, axis = (" ...::::#", "|") if host().ascii else (" ▁▂▃▄▅▆▇█", "│")
+    blocks, axis = (" ...::::#", "|") if host().settings.ascii else (" ▁▂▃▄▅▆▇█", "│")
     low, thickness = min(low, 0.0), 2 if 3 * len(numbers) <= room else 1
     heights = levels(numbers, low, high, 8 * _BAR_ROWS).clip(min=1)
     labels = [f"{high:.4g}", *[""] * (_BAR_ROWS - 2), f"{low:.4g}"]

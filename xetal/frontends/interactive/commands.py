@@ -10,33 +10,41 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from shutil import get_terminal_size
 from typing import NamedTuple
 
-from xetal.checker.notation import show_type
-from xetal.checker.suggestions import did_you_mean
-from xetal.checker.symbols import is_function_name
-from xetal.interactive import documentation
-from xetal.interactive.abridging import fitted, is_text
-from xetal.interactive.charts import chart
-from xetal.interactive.completion import completions, type_of, typed_names
-from xetal.interactive.explaining import explain, require_types
-from xetal.interactive.pictures import picture
-from xetal.interactive.saving import program_text
-from xetal.interactive.screen import Screen
-from xetal.interactive.workspace import Workspace
-from xetal.interpreter import Interpreter
-from xetal.runtime.errors import XetalError
-from xetal.runtime.files import write_text
-from xetal.runtime.printing import show
-from xetal.runtime.report import complain, printable, printable_line, tell, wants_color
-from xetal.runtime.source import Source
-from xetal.runtime.values import Value, describe_shape, shape_of, to_text
-from xetal.syntax.drawing import decorate, tolerant_ascii
-from xetal.syntax.reading import source_of
+from xetal.analysis.help import documentation
+from xetal.analysis.help.completion import completions, type_of, typed_names
+from xetal.frontends.engines import conflict, new_engine
+from xetal.frontends.interactive import post_mortem
+from xetal.frontends.interactive.abridging import fitted, is_text
+from xetal.frontends.interactive.charts import chart
+from xetal.frontends.interactive.explaining import explain, require_types
+from xetal.frontends.interactive.pictures import picture
+from xetal.frontends.interactive.saving import program_text
+from xetal.frontends.interactive.screen import Screen
+from xetal.frontends.interactive.workspace import Workspace
+from xetal.language.checker.notation import show_type
+from xetal.language.checker.suggestions import did_you_mean
+from xetal.language.checker.symbols import is_function_name
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import complain, printable, printable_line, tell, wants_color
+from xetal.language.diagnostics.source import Source
+from xetal.language.evaluator.walking import PlainEngine
+from xetal.language.interpreter import Interpreter
+from xetal.language.primitives.random import state_after
+from xetal.language.runtime.dice import Dice
+from xetal.language.runtime.files import write_text
+from xetal.language.syntax.drawing import decorate, tolerant_ascii
+from xetal.language.syntax.reading import source_of
+from xetal.language.text.printing import text_of
+from xetal.language.values.arrays import Value, shape_of, to_text
+from xetal.libraries.layout import describe_shapes, has_parts
 
 COMMAND_LINE = re.compile(r"\s*(?P<name>\)[A-Za-z]*)\s*(?P<argument>.*)", re.DOTALL)
 
 _INTO = re.compile(r"--into\b\s*")
+_ENGINE = re.compile(r"(?P<runner>numpy|jax)?\s*(?P<float32>float32)?")
 _HABITS = {"help": ")help", "quit": ")quit", "exit": ")quit"}
 _MAX_DIGITS = 17  # they tell every Float from the next
 _PIPE_SIZE = os.terminal_size((80, 24))  # for a chart
@@ -46,7 +54,7 @@ class Repl:
     """`name` is what errors call an input."""
 
     def __init__(self, interpreter: Interpreter, name: str = "-e") -> None:
-        interpreter.host.picture_stem = "repl"
+        interpreter.host.gallery.stem = "repl"
         self.workspace = Workspace(interpreter)
         self.screen = Screen()
         self.digits: int | None = None
@@ -58,6 +66,10 @@ class Repl:
     @property
     def interpreter(self) -> Interpreter:
         return self.workspace.interpreter
+
+    @property
+    def _columns(self) -> int:
+        return (self.screen.size or get_terminal_size)().columns
 
     def answer(self, text: str) -> None:
         line = COMMAND_LINE.match(text)
@@ -72,7 +84,7 @@ class Repl:
         command = COMMANDS[name]
         if bool(argument) != bool(command.takes) and not command.takes.startswith("["):
             raise _misused(name)
-        if command.takes == "EXPR":  # its errors give the line of a cell that the command is on
+        if "EXPR" in command.takes and argument:  # so that its errors give the cell's line
             argument = "\n" * text.count("\n", 0, line.start("argument")) + argument
         command.run(self, argument)
 
@@ -92,7 +104,8 @@ class Repl:
             type_ = self.workspace.result_type
             print(fitted(value, show_type(type_) if type_ else "", self.screen.size(), self.digits))
         else:
-            show(value)
+            host = self.workspace.host
+            host.console.print(printable(text_of(value, host.settings.box)))
 
     def show_picture(self, svg: str) -> None:
         assert self.screen.draw
@@ -119,7 +132,12 @@ class Repl:
             self.note(f"The command is {_HABITS[word]}")
 
     def _enter(self, text: str, report: Callable[[Value], None]) -> float:
-        return self.workspace.enter(source_of(self._name, text), report)
+        try:
+            return self.workspace.enter(source_of(self._name, text), report)
+        except XetalError as error:
+            if self.screen.has_user:
+                post_mortem.point_to(self.workspace.failed_calls, error)
+            raise
 
     def help(self, name: str) -> None:
         """list what there is, describe a name, or search for a word"""
@@ -145,11 +163,9 @@ class Repl:
     def explain(self, code: str) -> None:
         """show how it is read, step by step; --into enters functions"""
         option = _INTO.match(code)
-        explain(
-            self.interpreter,
-            Source(self._name, code[option.end() :] if option else code),
-            bool(option),
-        )
+        source = Source(self._name, code[option.end() :] if option else code)
+        with self.workspace.keeping_failed_calls():
+            explain(self.interpreter, source, bool(option), self._columns)
 
     def draw(self, code: str) -> None:
         """draw a matrix as a heat map, or a vector as bars"""
@@ -160,13 +176,13 @@ class Repl:
             self._enter(code, lambda value: print(chart(value, size, wants_color(sys.stdout))))
 
     def time(self, code: str) -> None:
-        """run it; say how long it took, and what ran item by item"""
-        slow_operands = self.interpreter.host.slow_operands
-        slow_operands.clear()
+        """run it; say how long it took, and how it ran"""
+        notes = getattr(self.interpreter.engine, "notes", {})  # the plain engine keeps none
+        notes.clear()
         seconds = self._enter(code, self.show)
         print(f"time: {seconds:.2f} s" if seconds >= 1 else f"time: {seconds * 1000:.1f} ms")
-        for operator, reason in slow_operands.items():
-            print(f"`{operator}` ran its operand item by item: {reason}")
+        for note in notes.values():
+            print(note)
 
     def functions(self, _: str) -> None:
         """list your functions, with their types"""
@@ -178,8 +194,24 @@ class Repl:
         """list your variables, with their types and shapes"""
         for name, symbol in self.interpreter.scope.names.items():
             if symbol.slot and not is_function_name(name):
-                shape = shape_of(symbol.slot.value)
-                print(f"{name} : {type_of(symbol)}" + f", {describe_shape(shape)}" * bool(shape))
+                value = symbol.slot.value
+                is_shaped = shape_of(value) or has_parts(value)
+                shapes = f", {describe_shapes(value, 5 * self._columns)}" if is_shaped else ""
+                print(f"{name} : {type_of(symbol)}{shapes}")
+
+    def locals(self, code: str) -> None:
+        """list the names in the function that failed, or use them"""
+        calls, inner = self.workspace.failed_calls, COMMAND_LINE.match(code)
+        if not calls:
+            message = "the last input that ran left no failed call with names to show"
+            raise XetalError("bad-command", message)
+        if inner and inner["name"] in COMMANDS and COMMANDS[inner["name"]].takes != "EXPR":
+            raise XetalError("bad-command", f"`{inner['name']}` cannot follow `)locals`")
+        if not code:
+            print("\n".join(post_mortem.listing(calls, self._columns)))
+            return
+        with self.workspace.inside_failed_calls():
+            self.answer(code)
 
     def definition(self, name: str) -> None:
         """show how a name was last defined"""
@@ -215,7 +247,7 @@ class Repl:
         text = program_text(self.workspace, path)
         write_text(path, text)
         self.note(f"Saved {path}.")
-        checker = Interpreter(replace(self.workspace.host), self.interpreter.untyped)
+        checker = Interpreter(replace(self.workspace.host), untyped=self.interpreter.untyped)
         try:
             with checker.attempt():
                 checker.check(Source(str(path), text, path))
@@ -224,8 +256,10 @@ class Repl:
 
     def clear(self, _: str) -> None:
         """forget every name, import and input"""
-        self.workspace.host.program = None
-        fresh = type(self.interpreter)(self.workspace.host, self.interpreter.untyped)
+        self.workspace.host.settings.program = None
+        old = self.interpreter
+        old.host.dice = Dice(state_after(old.host.dice, 0) % 2**64)  # a saved program starts here
+        fresh = type(old)(old.host, old.engine, old.untyped)
         self.workspace = Workspace(fresh)
 
     def round(self, count: str) -> None:
@@ -240,7 +274,21 @@ class Repl:
     def box(self, setting: str) -> None:
         """print every array in a frame"""
         host = self.workspace.host
-        host.box = self._switched(")box", host.box, setting)
+        host.settings.box = self._switched(")box", host.settings.box, setting)
+
+    def engine(self, words: str) -> None:
+        """run staged steps on numpy or jax"""
+        choice, interpreter = _ENGINE.fullmatch(words), self.interpreter
+        if not choice:
+            raise _misused(")engine")
+        runner, float32 = choice["runner"] or "numpy", bool(choice["float32"])
+        plain, exact = type(interpreter.engine) is PlainEngine, interpreter.host.settings.exact
+        if reason := conflict(plain=plain, exact=exact, float32=float32, runner=runner):
+            raise XetalError("bad-command", reason)
+        interpreter.engine = new_engine(plain, float32, runner)
+        self.note(
+            f"Staged steps run on {runner}, in {'single' if float32 else 'double'} precision."
+        )
 
     def decorate(self, setting: str) -> None:
         """show code in the decorated spelling"""
@@ -271,12 +319,14 @@ COMMANDS = {
     ")time": Command("EXPR", Repl.time),
     ")fns": Command("", Repl.functions),
     ")vars": Command("", Repl.variables),
+    ")locals": Command("[EXPR]", Repl.locals),
     ")def": Command("NAME", Repl.definition),
     ")refresh": Command("", Repl.refresh),
     ")load": Command("FILE", Repl.load),
     ")save": Command("FILE", Repl.save),
     ")clear": Command("", Repl.clear),
     ")digits": Command("[N]", Repl.round),
+    ")engine": Command("NAME [float32]", Repl.engine),
     ")box": Command("[on|off]", Repl.box),
     ")decorate": Command("[on|off]", Repl.decorate),
     ")quit": Command("", Repl.quit),
@@ -290,12 +340,14 @@ def code_start(text: str) -> int:
         return 0
     if line["name"] == ")explain" and (option := _INTO.match(text, line.start("argument"))):
         return option.end()
+    if line["name"] == ")locals":  # which may be followed by another command
+        return line.start("argument") + code_start(line["argument"])
     takes = COMMANDS[line["name"]].takes if line["name"] in COMMANDS else ""
     return line.start("argument") if takes in ("EXPR", "NAME", "[NAME]") else len(text)
 
 
 def _command_list(names: list[str]) -> str:
-    return "\n".join(f"  {_usage(name):20}{COMMANDS[name].run.__doc__}" for name in names)
+    return "\n".join(f"  {_usage(name):19} {COMMANDS[name].run.__doc__}" for name in names)
 
 
 def _usage(name: str) -> str:

@@ -3,45 +3,42 @@
 import io
 from collections.abc import Mapping
 from pathlib import Path
-
-from numpy import ndarray
+from shutil import get_terminal_size
 
 from xetal import libraries
-from xetal.checker.notation import show_type
-from xetal.checker.program import type_listing
-from xetal.checker.symbols import Resolved, Scope, Symbol, is_function_name
-from xetal.checker.types import (
+from xetal.analysis.help.completion import type_of
+from xetal.frontends.interactive.value_table import Row, row_of, table_lines, wrapped
+from xetal.language.checker.notation import show_type
+from xetal.language.checker.program import type_listing
+from xetal.language.checker.symbols import Resolved, Scope, Symbol, is_function_name
+from xetal.language.checker.types import (
     BOOL,
     FLOAT,
     INT,
     NUM,
     Type,
     Var,
+    is_a,
     is_condition,
     resolve,
     substitute,
     variables,
 )
-from xetal.evaluator import walking
-from xetal.evaluator.instances import uncurried
-from xetal.evaluator.ir import Procedure, Statement
-from xetal.evaluator.program import lowered, run_program
-from xetal.evaluator.support import IS_LAZY
-from xetal.interactive.abridging import one_line
-from xetal.interactive.completion import type_of
-from xetal.interpreter import Interpreter
-from xetal.primitives.scalar import is_float
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function
-from xetal.runtime.host import UNSET, host
-from xetal.runtime.leaves import map_leaves
-from xetal.runtime.source import Source
-from xetal.runtime.traced import concrete, tracers
-from xetal.runtime.values import Value, describe_shape
-from xetal.runtime.width import pad, width
-from xetal.syntax.reading import read_source
-from xetal.syntax.strings import literal_of
-from xetal.syntax.tree import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.evaluator import walking
+from xetal.language.evaluator.instances import uncurried
+from xetal.language.evaluator.ir import Procedure, Statement
+from xetal.language.evaluator.program import lowered, run_program
+from xetal.language.evaluator.support import IS_LAZY
+from xetal.language.evaluator.walking import PlainEngine
+from xetal.language.interpreter import Interpreter
+from xetal.language.primitives.scalar import is_float
+from xetal.language.runtime.engine import engine, using
+from xetal.language.runtime.host import host
+from xetal.language.syntax.reading import read_source
+from xetal.language.syntax.strings import literal_of
+from xetal.language.syntax.tree import (
     Apply,
     Bind,
     Lambda,
@@ -51,37 +48,41 @@ from xetal.syntax.tree import (
     Pattern,
     Subscript,
     Tuple,
+    bound_names,
     children,
 )
+from xetal.language.values.arrays import Value
+from xetal.language.values.functions import Function
+from xetal.language.values.nested import map_leaves
+from xetal.language.values.slots import UNSET
+from xetal.language.values.traced import concrete, tracers
 
 MAX_STEPS = 50  # shown for one statement
 
-_SMALL_MATRIX = 12  # items
-_VALUE_ROOM = 36
 _TEXT_ROOM = 40  # for a lambda or a literal
 
 
-def explain(interpreter: Interpreter, source: Source, into: bool = False) -> None:
+def explain(interpreter: Interpreter, source: Source, into: bool = False, columns: int = 0) -> None:
     """Run an input and print its steps. Nothing that it binds or assigns is kept.
 
     With `into`, a statement's first call of each of the user's functions shows its steps too.
+    The lines fit in `columns`, or else in the terminal.
     """
     require_types(interpreter)
     with interpreter.attempt(keep=False):
         *imported, unit = interpreter.check(source, growing=source.path is None)
         interpreter.execute(imported, lambda value: None)
-        world, steps = host(), _Steps(into)
-        usual = world.run, world.fast
-        world.run, world.fast = steps.run, None if into else world.fast
+        steps = _Steps(into, columns or get_terminal_size().columns)
         try:
-            for index, (statement, procedure) in enumerate(lowered([unit])):
-                if index:
-                    world.print("")
-                steps.begin(statement, unit.source)
-                run_program([(statement, procedure)], lambda value: None)
-                steps.print()
+            with using(steps):
+                for index, (statement, procedure) in enumerate(lowered([unit])):
+                    if index:
+                        host().console.print("")
+                    steps.begin(statement, unit.source)
+                    run_program([(statement, procedure)], steps.result)
+                    steps.bindings()
+                    steps.print()
         finally:
-            world.run, world.fast = usual
             steps.print()
 
 
@@ -93,43 +94,68 @@ def require_types(interpreter: Interpreter) -> None:
 def load_quietly(interpreter: Interpreter, path: Path) -> None:
     """Run a file for its names alone."""
     world = interpreter.host
-    program, world.program, world.output = world.program, path, io.StringIO()
+    program, world.settings.program, world.console.output = (
+        world.settings.program,
+        path,
+        io.StringIO(),
+    )
     interpreter.run(read_source(path), report=lambda value: None)
-    world.program, world.output = program or path, None
+    world.settings.program, world.console.output = program or path, None
 
 
 class _Steps:
-    """Runs procedures with a statement added after each application, which notes its value."""
+    """An engine that adds a statement after each application, to note its value."""
 
-    def __init__(self, into: bool) -> None:
-        self._into = into
-        self._run_unseen = walking.run if into else host().run
+    def __init__(self, into: bool, columns: int) -> None:
+        self._into, self._columns = into, columns
+        self._stepless: Node | None = None  # the statement, if no step will show its value
+        self._unseen = unseen = PlainEngine() if into else engine()  # for all that is not shown
+        self.caller, self.iterate, self.batched = unseen.caller, unseen.iterate, unseen.batched
+        self.shortcut, self.note_unbatched = unseen.shortcut, unseen.note_unbatched
         self._shown: set[Node] = set()  # the nodes of the statement or function being shown
         self._entered: set[Procedure] = set()
         self._numbers: dict[Node, str] = {}  # by which a step refers to earlier ones
-        self._rows: list[list[str]] = []
+        self._rows: list[Row] = []
         self._indent = ""
 
     def begin(self, statement: Node, source: Source) -> None:
-        host().print(_reading(statement, {}))
+        self._print_wrapped(_reading(statement, {}))
         nodes = _outside_lambdas(statement)
-        self._shown, self._entered = set(nodes), set()
+        self._shown, self._entered, self._stepless = set(nodes), set(), None
         if not any(map(_is_step, nodes)):
-            for line in type_listing(Resolved(source, [statement], Scope())):
-                host().print(f"  {line}")
-            return
-        names = {node.meaning: node.text for node in nodes if isinstance(node, Name)}
-        for symbol, text in names.items():
+            if is_a(statement.type, "->") or isinstance(statement, Lambda):
+                for line in type_listing(Resolved(source, [statement], Scope())):
+                    self._print_wrapped(f"  {line}")
+                return
+            self._stepless = statement
+        self._add_variables([node for node in nodes if isinstance(node, Name)])
+
+    def result(self, value: Value) -> None:
+        """Show the value of a statement that is only a literal, a tuple or a built-in's name."""
+        node = self._stepless
+        if node and not (isinstance(node, Name) and self._rows):
+            self._add(_shortened(_reading(node, {})), _type_text(node.type, value), value)
+
+    def bindings(self) -> None:
+        if isinstance(self._stepless, Bind):
+            self._add_variables(bound_names(self._stepless.target))
+
+    def _add_variables(self, names: list[Name]) -> None:
+        for symbol, text in {name.meaning: name.text for name in names}.items():
             if isinstance(symbol, Symbol) and symbol.slot and not is_function_name(text):
                 if not symbol.function and symbol.slot.value is not UNSET:
-                    self._rows.append(["", text, type_of(symbol), *_facts(symbol.slot.value)])
+                    self._add(text, type_of(symbol), symbol.slot.value)
+
+    def _add(self, label: str, type_text: str, value: Value, number: str = "") -> None:
+        value = map_leaves(concrete, value) if tracers() else value
+        self._rows.append(row_of(self._indent + label, type_text, value, number))
 
     def run(self, procedure: Procedure, arguments: list[Value]) -> Value:
         outer = self._shown, self._indent
         if procedure.arity and self._enters(procedure):
             self._enter(procedure, arguments)
         elif procedure.arity or procedure.node not in self._shown:  # else a statement or argument
-            return self._run_unseen(procedure, arguments)
+            return self._unseen.run(procedure, arguments)
         try:
             return walking.run(procedure.with_body(self._noting(procedure.body)), arguments)
         finally:
@@ -145,15 +171,12 @@ class _Steps:
         self._entered.add(procedure)
         parameters, body, _ = uncurried(procedure.node)
         self._shown = {it for each in body for it in _outside_lambdas(each)}
-        self._rows.append(["", f"{self._indent}in {procedure.name}", "", "", ""])
+        self._rows.append(Row(("", f"{self._indent}in {procedure.name}", "", "")))
         self._indent += "  "
         for parameter, value in zip(parameters, arguments, strict=False):
             if not parameter.lazy:
-                name = self._indent + _shortened(
-                    parameter.span.text if " " in parameter.name else parameter.name
-                )
-                type_ = _type_text(parameter.symbol.type, value)
-                self._rows.append(["", name, type_, *_facts(value)])
+                name = parameter.span.text if " " in parameter.name else parameter.name
+                self._add(_shortened(name), _type_text(parameter.symbol.type, value), value)
 
     def _noting(self, body: list[Statement]) -> list[Statement]:
         noted = []
@@ -172,17 +195,18 @@ class _Steps:
     def _note(self, node: Apply, value: Value) -> None:
         number = f"#{len(self._numbers) + 1}"
         if len(self._numbers) < MAX_STEPS:
-            reading = self._indent + _reading(node, self._numbers)
-            self._rows.append([number, reading, _type_text(node.type, value), *_facts(value)])
+            self._add(_reading(node, self._numbers), _type_text(node.type, value), value, number)
         self._numbers[node] = number
 
     def print(self) -> None:
-        widths = [max(map(width, column)) for column in zip(*self._rows, strict=True)]
-        for row in self._rows:
-            host().print("  " + "  ".join(map(pad, row, widths)).rstrip())
+        for line in table_lines(self._rows, self._columns):
+            host().console.print(line)
         if len(self._numbers) > MAX_STEPS:
-            host().print(f"  and {len(self._numbers) - MAX_STEPS} more steps")
+            host().console.print(f"  and {len(self._numbers) - MAX_STEPS} more steps")
         self._rows, self._numbers = [], {}
+
+    def _print_wrapped(self, line: str) -> None:
+        host().console.print("\n".join(wrapped(line, self._columns)))
 
 
 def _is_step(node: Node | None) -> bool:
@@ -195,15 +219,6 @@ def _type_text(type_: Type, value: Value) -> str:
         return show_type(FLOAT if is_float(value) else INT)
     conditions = [] if type(value) is Function else filter(is_condition, variables(type_))
     return show_type(substitute(type_, dict.fromkeys(conditions, BOOL)))
-
-
-def _facts(value: Value) -> list[str]:
-    """The shape of a value, and the value if it is small."""
-    value = map_leaves(concrete, value) if tracers() else value
-    if type(value) is not ndarray:
-        return ["" if type(value) in (tuple, Function) else "scalar", one_line(value, _VALUE_ROOM)]
-    is_small = value.size <= (_VALUE_ROOM if value.ndim == 1 else _SMALL_MATRIX)
-    return [describe_shape(value.shape), one_line(value, _VALUE_ROOM) if is_small else ""]
 
 
 def _outside_lambdas(node: Node) -> list[Node]:

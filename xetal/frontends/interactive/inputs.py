@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from xetal.interactive.commands import COMMAND_LINE, code_start
-from xetal.interactive.documentation import DOC_LINE
-from xetal.syntax.drawing import tolerant_ascii
-from xetal.syntax.lines import Continuation
+from xetal.analysis.help.documentation import DOC_LINE
+from xetal.frontends.interactive.commands import COMMAND_LINE, code_start
+from xetal.language.syntax.drawing import tolerant_ascii
+from xetal.language.syntax.lines import Continuation
 
 
 class Input:

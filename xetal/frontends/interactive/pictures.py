@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from xetal.interactive.charts import Summary, colors_of, legend_of, levels, summary_of
-from xetal.runtime.values import Array, Value
+from xetal.frontends.interactive.charts import Summary, colors_of, legend_of, levels, summary_of
+from xetal.language.values.arrays import Array, Value
 
 _WIDTH, _HEIGHT = 480, 320  # the most that the cells or the bars take, in pixels
 _BARS_HEIGHT = 160

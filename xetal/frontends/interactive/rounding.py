@@ -5,22 +5,21 @@ from math import isfinite
 import numpy as np
 from numpy import ndarray
 
-from xetal.runtime.numerals import float_text
-from xetal.runtime.values import FLOAT, OBJECT, Box, Value
+from xetal.language.text.numerals import float_text
+from xetal.language.values.arrays import FLOAT, OBJECT, Value
+from xetal.language.values.nested import map_leaves
 
 
 def rounded(value: Value, digits: int) -> Value:
     """The value with a text in place of each Float. It is only fit to be printed."""
-    if type(value) is float:
-        return float_to_digits(value, digits)
-    if type(value) is Box:
-        return Box(rounded(value.content, digits))
-    if type(value) is tuple:
-        return tuple([rounded(part, digits) for part in value])
-    if type(value) is ndarray and value.size and value.dtype in (FLOAT, OBJECT):
-        items = [rounded(item, digits) for item in value.ravel().tolist()]
-        return np.fromiter(items, OBJECT, value.size).reshape(value.shape)
-    return value
+
+    def as_texts(leaf: Value) -> Value:
+        if type(leaf) is ndarray and leaf.size and leaf.dtype == FLOAT:
+            texts = [float_to_digits(item, digits) for item in leaf.ravel().tolist()]
+            return np.fromiter(texts, OBJECT, leaf.size).reshape(leaf.shape)
+        return float_to_digits(leaf, digits) if type(leaf) is float else leaf
+
+    return map_leaves(as_texts, value, functions=False)
 
 
 def float_to_digits(number: float, digits: int) -> str:

@@ -14,25 +14,27 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from xetal.checker.names import FRESH_NAMESPACE
-from xetal.checker.symbols import Import, Resolved, Symbol
-from xetal.interactive.workspace import Accepted, Workspace, top_level_targets
-from xetal.interpreter import Interpreter
-from xetal.modules.imports import find_library, statements_of
-from xetal.runtime.errors import XetalError
-from xetal.runtime.files import find_data
-from xetal.runtime.report import printable_line
-from xetal.runtime.source import Source
-from xetal.syntax.drawing import tolerant_ascii
-from xetal.syntax.scanner import scan
-from xetal.syntax.strings import literal_of
-from xetal.syntax.tokens import NAMES, SEPARATORS, Token, namespace_of
-from xetal.syntax.tree import Apply, Bind, Literal, Name, bound_names, walk
+from xetal.frontends.engines import flags_of
+from xetal.frontends.interactive.workspace import Accepted, Workspace, top_level_targets
+from xetal.language.checker.names import FRESH_NAMESPACE
+from xetal.language.checker.symbols import Import, Resolved, Symbol
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import printable_line
+from xetal.language.diagnostics.source import Source
+from xetal.language.interpreter import Interpreter
+from xetal.language.modules.imports import find_library, statements_of
+from xetal.language.runtime.files import find_data
+from xetal.language.runtime.host import Host
+from xetal.language.syntax.drawing import tolerant_ascii
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.strings import literal_of
+from xetal.language.syntax.tokens import NAMES, SEPARATORS, Token, namespace_of
+from xetal.language.syntax.tree import Apply, Bind, Literal, Name, bound_names, walk
+from xetal.language.text.edits import Edit, applied
+from xetal.language.text.escaping import shell_command
 
 # What these give depends on where, or with which options, they were typed.
 _PLACED_MACROS = ("l_ine<", "f_ile<", "i_nclude<", "c_fg<")
-
-Edit = tuple[int, int, str]  # a stretch of text, and what takes its place
 
 
 class _Reading(NamedTuple):
@@ -44,10 +46,13 @@ class _Reading(NamedTuple):
 def program_text(workspace: Workspace, file: Path) -> str:
     """The program to be saved as `file`."""
     host = workspace.host
-    options = ["--untyped"] * workspace.interpreter.untyped + ["--exact"] * host.exact
-    options += [f"--seed {workspace.first_seed}"] * (host.seed != workspace.first_seed)
-    command = printable_line(" ".join(["xetal", *options, file.name]))
-    reader = Interpreter(replace(host, journal=[]))
+    options = ["--untyped"] * workspace.interpreter.untyped + ["--exact"] * host.settings.exact
+    options += flags_of(workspace.interpreter.engine)
+    options += ["--seed", str(workspace.first_seed)] * bool(host.dice.drawn)
+    is_plain = file.suffix and not file.name.startswith("-")  # else it may be a command or option
+    name = file.name if is_plain else f"./{file.name}"
+    command = printable_line(shell_command("xetal", *options, name))
+    reader = Interpreter(Host(host.libraries, replace(host.settings)))
     with reader.attempt():
         body = _Rewriter(reader, workspace.inputs, file).texts()
     return "\n".join([f"# Saved from the REPL. For the same values, run: {command}", *body, ""])
@@ -79,7 +84,7 @@ class _Rewriter:
         tokens = [t for t in _names_in(text) if FRESH_NAMESPACE.match(t.text)]
         made = dict.fromkeys(token.text for token in tokens)
         names = {name: self._unused(name.partition(":")[2], "Tmp") for name in made}
-        return _edited(text, [_renaming(token, names[token.text]) for token in tokens])
+        return applied([_renaming(token, names[token.text]) for token in tokens], text)
 
     def _unused(self, name: str, tag: str) -> str:
         """A new name of the same kind: `xOld1` for `x`, and `u:f_Old1!` for `u:f_!`."""
@@ -107,7 +112,7 @@ class _Rewriter:
             if token.kind in NAMES and alias in reading.imports:
                 name = self._alias(alias, reading.imports[alias]) + token.text.removeprefix(alias)
                 edits.append(_renaming(token, name))
-        edited = _edited(plain, edits)
+        edited = applied(edits, plain)
         macros = [token.text for token in _names_in(typed) if token.kind == "MACRO"]
         is_placed = any(name in _PLACED_MACROS or namespace_of(name) for name in macros)
         return edited if edited != plain or (is_placed and plain) else tolerant_ascii(typed)
@@ -138,7 +143,7 @@ class _Rewriter:
                 if isinstance(name, Name) and isinstance(name.meaning, Symbol):
                     if name.meaning in self._names:
                         start = name.span.start + name.span.text.index(name.text)
-                        yield start, start + len(name.text), self._names[name.meaning]
+                        yield Edit(start, start + len(name.text), self._names[name.meaning])
             match node:
                 case Apply(function=Name(text=reader), arguments=[Literal(value=str()) as path]):
                     library = reading.imports.get(namespace_of(reader))
@@ -152,10 +157,10 @@ class _Rewriter:
         """Data that was found beside a loaded file has to be found from the saved one."""
         found, seen = (self._data(str(path.value), near) for near in (program, self._file))
         if found and found != seen:
-            yield path.span.start, path.span.end, literal_of(self._path_to(found))
+            yield Edit(path.span.start, path.span.end, literal_of(self._path_to(found)))
 
     def _data(self, name: str, program: Path | None) -> str | None:
-        self._reader.host.program = program
+        self._reader.host.settings.program = program
         with suppress(XetalError):
             return os.path.realpath(find_data(name))
         return None
@@ -183,18 +188,10 @@ def _names_in(text: str) -> list[Token]:
 
 
 def _renaming(token: Token, text: str) -> Edit:
-    return token.span.start, token.span.start + len(token.text), text
+    return Edit(token.span.start, token.span.start + len(token.text), text)
 
 
 def _removal(statement: list[Token]) -> Edit:
     """A statement goes with its `;`, but its line end stays."""
     last = statement[-2] if statement[-1].kind == "NEWLINE" else statement[-1]
-    return statement[0].span.start, last.span.end, ""
-
-
-def _edited(text: str, edits: list[Edit]) -> str:
-    pieces, done = [], 0
-    for start, end, replacement in sorted(set(edits)):
-        pieces += [text[done:start], replacement]
-        done = end
-    return "".join([*pieces, text[done:]])
+    return Edit(statement[0].span.start, last.span.end, "")

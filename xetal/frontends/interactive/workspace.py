@@ -2,23 +2,24 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from xetal.checker.symbols import Resolved, Symbol
-from xetal.checker.types import Type
-from xetal.evaluator.program import Report
-from xetal.interactive.documentation import entry_of
-from xetal.interpreter import Interpreter
-from xetal.modules.imports import statements_of
-from xetal.primitives.random import default_seed
-from xetal.runtime.source import Source
-from xetal.runtime.values import Value
-from xetal.syntax.reading import read_source
-from xetal.syntax.scanner import scan
-from xetal.syntax.tokens import SEPARATORS
-from xetal.syntax.tree import Bind, Name, bound_names, walk
+from xetal.analysis.help.documentation import entry_of
+from xetal.frontends.interactive.post_mortem import symbols_of, take_calls
+from xetal.language.checker.symbols import Resolved, Symbol
+from xetal.language.checker.types import Type
+from xetal.language.diagnostics.errors import FailedCall, XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.evaluator.program import Report
+from xetal.language.interpreter import Interpreter
+from xetal.language.modules.imports import statements_of
+from xetal.language.syntax.reading import read_source
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.tokens import SEPARATORS
+from xetal.language.syntax.tree import Bind, Name, bound_names, walk
+from xetal.language.values.arrays import Value
 
 
 class Accepted(NamedTuple):
@@ -29,12 +30,12 @@ class Accepted(NamedTuple):
 class Workspace:
     def __init__(self, interpreter: Interpreter) -> None:
         self.interpreter, self.host = interpreter, interpreter.host
-        if self.host.seed is None:
-            self.host.seed = default_seed()  # chosen now, so that a saved program can name it
-        self.first_seed = self.host.seed
+        self.first_seed = self.host.dice.seed  # chosen now, so that a saved program can name it
         self.inputs: list[Accepted] = []
         self.binders: dict[str, Name] = {}  # where each name was last bound or assigned
         self.result_type: Type | None = None  # of the value that is being reported
+        self.failed_calls: list[FailedCall] = []  # of the last input that ran, if it failed
+        self.host.settings.keeps_locals = True
 
     def enter(self, source: Source, report: Report) -> float:
         """Run an input and keep it, unless it fails. Gives the seconds that running it took."""
@@ -51,16 +52,39 @@ class Workspace:
             interpreter.report_warnings()
             types = (each.type for each in units[-1].statements if not isinstance(each, Bind))
             started = time.perf_counter()
-            interpreter.execute(units, report_next)
+            is_blank = not units[-1].statements
+            with nullcontext() if is_blank else self.keeping_failed_calls():
+                interpreter.execute(units, report_next)
             elapsed = time.perf_counter() - started - reporting_time
-            self.inputs.append(Accepted(source, self.host.program))
+            self.inputs.append(Accepted(source, self.host.settings.program))
             self.binders |= {name.text: name for name in top_level_targets(units[-1])}
         return elapsed
 
     @contextmanager
+    def keeping_failed_calls(self) -> Iterator[None]:
+        """Let go of the last failure's values, and keep those of this run if it fails."""
+        self.failed_calls = []
+        try:
+            yield
+        except XetalError as error:
+            self.failed_calls = take_calls(error)
+            raise
+
+    @contextmanager
+    def inside_failed_calls(self) -> Iterator[None]:
+        """Inputs that see the names of the failed calls. Nothing that they do is kept."""
+        calls = self.failed_calls
+        try:
+            with self.attempt(keep=False):
+                self.interpreter.scope.names |= symbols_of(calls)
+                yield
+        finally:
+            self.failed_calls = calls
+
+    @contextmanager
     def attempt(self, keep: bool = True) -> Iterator[None]:
         """Several inputs that are all undone if one fails."""
-        count, binders, program = len(self.inputs), dict(self.binders), self.host.program
+        count, binders, program = len(self.inputs), dict(self.binders), self.host.settings.program
         is_kept = False
         try:
             with self.interpreter.attempt(keep):
@@ -68,16 +92,20 @@ class Workspace:
             is_kept = keep
         finally:
             if not is_kept:
-                self.inputs, self.binders, self.host.program = self.inputs[:count], binders, program
+                self.inputs, self.binders, self.host.settings.program = (
+                    self.inputs[:count],
+                    binders,
+                    program,
+                )
 
     def load(self, path: Path, report: Report) -> None:
         """Run a file. From then on, data is looked for beside it too."""
-        source, earlier = read_source(path), self.host.program
-        self.host.program = path
+        source, earlier = read_source(path), self.host.settings.program
+        self.host.settings.program = path
         try:
             self.enter(source, report)
         except BaseException:
-            self.host.program = earlier
+            self.host.settings.program = earlier
             raise
 
     def definition(self, name: str) -> str:

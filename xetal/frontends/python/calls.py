@@ -5,10 +5,20 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from xetal.checker.holds import Hold
-from xetal.checker.notation import parse_signature, show_type
-from xetal.checker.symbols import Resolved, Symbol
-from xetal.checker.types import (
+from xetal.frontends.python.conversion import (
+    copied,
+    fitted,
+    from_python,
+    loosened,
+    to_python,
+    widened,
+    with_floats,
+)
+from xetal.frontends.python.lending import Borrower, may_hold_function
+from xetal.language.checker.holds import Hold
+from xetal.language.checker.notation import parse_signature, show_type
+from xetal.language.checker.symbols import Resolved, Symbol
+from xetal.language.checker.types import (
     GENERIC,
     MismatchError,
     Type,
@@ -20,24 +30,14 @@ from xetal.checker.types import (
     unify,
     variables,
 )
-from xetal.primitives.record import Builtin, shielded
-from xetal.python.conversion import (
-    copied,
-    fitted,
-    from_python,
-    loosened,
-    to_python,
-    widened,
-    with_floats,
-)
-from xetal.python.lending import Borrower, may_hold_function
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function, apply
-from xetal.runtime.host import Slot
-from xetal.runtime.recursion import foreign_code
-from xetal.runtime.source import Source, Span
-from xetal.runtime.values import Value
-from xetal.syntax.tree import Apply, Name, Node
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.primitives.record import Builtin, opaque
+from xetal.language.runtime.recursion import foreign_code
+from xetal.language.syntax.tree import Apply, Name, Node
+from xetal.language.values.arrays import Value
+from xetal.language.values.functions import Function, apply
+from xetal.language.values.slots import Slot, journal
 
 
 def symbol_of(name: str, value: Value, type_: Type) -> Symbol:
@@ -69,6 +69,7 @@ class XetalFunction:
         self._interpreter = interpreter
         self._meaning = meaning
         self._hold = hold  # on the values that it sees, which may lose their names
+        self._assigns = False  # whether a call has changed a `!` variable
         self._instances: dict[tuple[object, ...], _Instance] = {}
 
     def __repr__(self) -> str:
@@ -83,11 +84,12 @@ class XetalFunction:
             instance = self._instances.get(key) or self._instance(given)
             result, operands = instance.functions[0], iter(instance.functions[1:])
             is_kept = self._interpreter.keeps_functions or may_hold_function(instance.result)
+            is_kept |= self._assigns
             for (value, type_), parameter in zip(given, instance.parameters, strict=True):
                 value = next(operands) if type_ is None else widened(value, type_, parameter)
                 result = apply(result, copied(value) if is_kept else value)
-            for slot, _ in self._interpreter.host.journal:  # a `!` variable may hold an argument
-                slot.value = copied(slot.value)
+            for slot, _ in [] if is_kept else journal().old_values:  # it may hold an argument
+                slot.value, self._assigns = copied(slot.value), True
             self._instances[key] = instance
             return exported(self._interpreter, result, instance.result)
 
@@ -159,4 +161,4 @@ def imported(
         return copied(fitted(*from_python(function(*things)), returns, f"the result of `{name}`"))
 
     record = Builtin(name, signature, "", call, is_traceable=False, arity=len(parameters))
-    return symbol_of(name, shielded(record).function(), type_)
+    return symbol_of(name, opaque(record).function(), type_)

@@ -1,5 +1,6 @@
 """Python objects as the language's values and types, and back."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -7,12 +8,18 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from xetal.checker import types
-from xetal.checker.notation import show_type
-from xetal.checker.types import Con, MismatchError, Type, Var, resolve, unify
-from xetal.python.sequences import array_of, as_floats, as_ints, is_nested, require_no_mask
-from xetal.runtime.functions import Function
-from xetal.runtime.values import (
+from xetal.frontends.python.sequences import (
+    array_of,
+    as_floats,
+    as_ints,
+    is_nested,
+    require_no_mask,
+)
+from xetal.language.checker import types
+from xetal.language.checker.notation import show_type
+from xetal.language.checker.types import Con, MismatchError, Type, Var, resolve, unify
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.values.arrays import (
     BOOL,
     CHAR,
     FLOAT,
@@ -33,6 +40,9 @@ from xetal.runtime.values import (
     shape_of,
     to_text,
 )
+from xetal.language.values.functions import Function
+from xetal.language.values.nested import map_leaves
+from xetal.language.values.traced import Traced
 
 _DTYPES = {"Int": INT, "Bool": BOOL, "Float": FLOAT, "Char": CHAR, "Box": OBJECT}
 _UNKNOWN = Var(0, 0)
@@ -47,9 +57,13 @@ def from_python(thing: Any) -> tuple[Value, Type]:
     if isinstance(thing, str):
         return from_text(thing), types.CHAR
     if isinstance(thing, dict):
-        from xetal.libraries.tables.dicts import from_dict
+        from xetal.libraries.data.tables.frames import from_dict
 
         return from_dict(thing), Con("Table")
+    if hasattr(thing, "columns") and _is_frame(thing):
+        from xetal.libraries.data.tables.frames import from_frame
+
+        return from_frame(thing), Con("Table")
     if isinstance(thing, tuple):
         if len(thing) < 2:
             raise TypeError("an X_eTaL tuple has two or more parts")
@@ -71,22 +85,35 @@ def from_python(thing: Any) -> tuple[Value, Type]:
     raise TypeError(f"a {type(thing).__name__} is not an X_eTaL value")
 
 
+def _is_frame(thing: Any) -> bool:
+    """Whoever has a frame has imported its library, so this never needs to."""
+    kinds = (getattr(sys.modules.get(it), "DataFrame", ()) for it in ("pandas", "polars"))
+    return any(isinstance(thing, kind) for kind in kinds)
+
+
 def _from_array(array: Array) -> tuple[Value, Type]:
     kind, shape = array.dtype.kind, checked_shape(array.shape)
     if kind == "b":
-        return as_value(array), Var(types.TRUTHY, types.GENERIC)
+        return _lent(array), Var(types.TRUTHY, types.GENERIC)
     if kind in "iu":
-        return as_value(as_ints(array)), types.INT
+        return _lent(as_ints(array)), types.INT
     if kind == "f":
         floats = array.astype(FLOAT, copy=False)
         if array.itemsize > FLOAT.itemsize and (np.isinf(floats) != np.isinf(array)).any():
             raise TypeError(f"an item of this {array.dtype} array is too large for a Float")
-        return as_value(floats), types.FLOAT
+        return _lent(floats), types.FLOAT
     if array.dtype in ("<U1", ">U1"):
         return as_value(array.astype("U1", copy=False).view(CHAR)), types.CHAR
     if kind in "UTO":
         return _boxed(array.ravel().tolist(), shape)
     raise TypeError(f"X_eTaL has no type for items of {array.dtype}")
+
+
+def _lent(array: Array) -> Value:
+    """A new object each time, so that no copy made of the old items is used again."""
+    view = array.view()
+    view.flags.writeable = False
+    return as_value(view)
 
 
 def _boxed(things: list[Any], shape: tuple[int, ...]) -> tuple[Value, Type]:
@@ -155,17 +182,14 @@ def widened(value: Value, found: Type, wanted: Type) -> Value:
 
 def copied(value: Value) -> Value:
     """The value in memory of its own."""
-    if type(value) is tuple:
-        return tuple(map(copied, value))
-    if type(value) is Box:
-        return Box(copied(value.content))
-    if type(value) is ndarray and value.dtype == OBJECT:
-        return np.fromiter(map(copied, value.flat), OBJECT).reshape(value.shape)
-    return value.copy() if type(value) is ndarray else value
+    return map_leaves(lambda it: it.copy() if type(it) is ndarray else it, value, functions=False)
 
 
 def to_python(value: Value, type_: Type, wrap: Wrap) -> Any:
     """The value for Python's use, in memory of its own. `wrap` makes a callable of a function."""
+    if isinstance(value, Traced):
+        message = "Python cannot be given a value that needs a gradient"
+        raise XetalError("not-differentiable", message, hint="pass it through Grad's `c_onstant`")
     type_ = resolve(type_)
     name, parts = (None, ()) if isinstance(type_, Var) else type_
     if type(value) is tuple:
@@ -176,7 +200,7 @@ def to_python(value: Value, type_: Type, wrap: Wrap) -> Any:
     if type(value) is Function:
         return wrap(value, type_)
     if type(value).__name__ == "Table":  # by name, so that Data loads only when it is used
-        from xetal.libraries.tables.dicts import to_dict
+        from xetal.libraries.data.tables.frames import to_dict
 
         return to_dict(value)
     array = as_array(value)

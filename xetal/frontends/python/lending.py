@@ -4,10 +4,10 @@ Results and `!` variables are copied after a call. What a closure holds cannot b
 copied beforehand wherever a closure could outlive the call.
 """
 
-from xetal.checker.symbols import Resolved
-from xetal.checker.types import ARR, Type, Var, resolve
-from xetal.interpreter import Interpreter
-from xetal.syntax.tree import Bind, bound_names, walk
+from xetal.language.checker.symbols import Resolved
+from xetal.language.checker.types import ARR, Type, Var, resolve
+from xetal.language.interpreter import Interpreter
+from xetal.language.syntax.tree import Bind, bound_names, walk
 
 
 class Borrower(Interpreter):

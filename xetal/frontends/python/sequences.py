@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from xetal.checker.types import MAX_DEPTH
-from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array
+from xetal.language.checker.types import MAX_DEPTH
+from xetal.language.values.arrays import FLOAT, INT, MAX_INT, MIN_INT, Array
 
 _FLAT = str, bytes, bytearray, memoryview, range, ArrayType
 

@@ -7,24 +7,29 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
-from xetal.checker.holds import Hold
-from xetal.checker.notation import show_type
-from xetal.checker.program import symbol_type
-from xetal.checker.symbols import Resolved, Symbol
-from xetal.checker.types import is_a, renewed
-from xetal.primitives.record import Builtin
-from xetal.python.calls import XetalFunction, exported, imported, symbol_of
-from xetal.python.conversion import copied, fitted, from_python
-from xetal.python.lending import Borrower, may_hold_function
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import Host, Slot
-from xetal.runtime.recursion import foreign_code
-from xetal.runtime.source import Source
-from xetal.runtime.values import Value
-from xetal.syntax.reading import read_source, source_of
-from xetal.syntax.scanner import scan
-from xetal.syntax.tokens import namespace_of
-from xetal.syntax.tree import Bind, Lambda, Name
+from xetal.frontends.engines import conflict, new_engine
+from xetal.frontends.python.calls import XetalFunction, exported, imported, symbol_of
+from xetal.frontends.python.conversion import copied, fitted, from_python
+from xetal.frontends.python.forking import INTERPRETERS
+from xetal.frontends.python.lending import Borrower, may_hold_function
+from xetal.language.checker.holds import Hold
+from xetal.language.checker.notation import show_type
+from xetal.language.checker.program import symbol_type
+from xetal.language.checker.symbols import Resolved, Symbol
+from xetal.language.checker.types import is_a, renewed
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.primitives.record import Builtin
+from xetal.language.runtime.dice import Dice
+from xetal.language.runtime.host import Console, Host, Settings
+from xetal.language.runtime.recursion import foreign_code
+from xetal.language.syntax.reading import read_source, source_of
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.tokens import namespace_of
+from xetal.language.syntax.tree import Bind, Lambda, Name
+from xetal.language.values.arrays import Value
+from xetal.language.values.slots import Slot
+from xetal.libraries import BUNDLE
 
 
 class _UnknownNameError(XetalError, KeyError):
@@ -42,6 +47,8 @@ class Session:
         seed: makes `r_oll!` repeatable; from 0 to 2**64 - 1.
         exact: gives Floats to the last bit at every size, as `--exact` does.
         plain: uses only the plain evaluator, as `--plain` does.
+        float32: lets staged steps compute in single precision, as `--float32` does.
+        engine: "numpy" or "jax", which runs the staged steps.
         path: folders to search for libraries, ahead of those in XETAL_PATH.
         output: the text stream that the program prints to, by default `sys.stdout`.
     """
@@ -52,6 +59,8 @@ class Session:
         seed: int | None = None,
         exact: bool = False,
         plain: bool = False,
+        float32: bool = False,
+        engine: str = "numpy",
         path: Iterable[str | os.PathLike[str]] = (),
         output: TextIO | None = None,
     ) -> None:
@@ -59,10 +68,12 @@ class Session:
             raise ValueError("a seed is from 0 to 2**64 - 1")
         if isinstance(path, str | os.PathLike):
             raise TypeError("path is a list of folders")
-        host = Host(
-            output, exact=exact, plain=plain, seed=seed, path=[Path(folder) for folder in path]
-        )
-        self._interpreter = Borrower(host)
+        if reason := conflict(plain=plain, exact=exact, float32=float32, runner=engine):
+            raise ValueError(reason)
+        settings = Settings(exact=exact, path=[Path(folder) for folder in path])
+        host = Host(BUNDLE, settings, Console(output), Dice(seed))
+        self._interpreter = Borrower(host, new_engine(plain, float32, engine))
+        INTERPRETERS.add(self._interpreter)
         self._functions: dict[str, XetalFunction] = {}  # kept, with what they have compiled
 
     def eval(self, source: str, /) -> Any:
@@ -132,7 +143,7 @@ class Session:
             _checked_name(name)
             return self.eval(name)
         except XetalError as error:
-            raise _UnknownNameError(error.code, error.message, hint=error._hint) from None
+            raise _UnknownNameError(error.code, error.message, hint=error.hint) from None
 
     def __setitem__(self, name: str, value: Any, /) -> None:
         """Bind a variable to a copy of the value, whose dtype gives it its type."""

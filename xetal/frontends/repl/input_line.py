@@ -9,9 +9,9 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.layout.utils import explode_text_fragments
 
-from xetal.interactive.commands import code_start
-from xetal.syntax.drawing import COLORS, Piece, pieces, tolerant_ascii
-from xetal.syntax.spelling import UNDERLINE
+from xetal.frontends.interactive.commands import code_start
+from xetal.language.syntax.drawing import COLORS, Piece, pieces, tolerant_ascii
+from xetal.language.syntax.spelling import UNDERLINE
 
 _COLOR_NAMES = {
     31: "ansired", 32: "ansigreen", 33: "ansiyellow", 34: "ansiblue", 35: "ansimagenta",

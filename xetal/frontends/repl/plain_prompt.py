@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from xetal.interactive.inputs import Input
-from xetal.repl import CONTINUATION, PROMPT
-from xetal.repl.interrupts import interruptible
-from xetal.runtime.report import tell
+from xetal.frontends.interactive.inputs import Input
+from xetal.frontends.repl import CONTINUATION, PROMPT
+from xetal.frontends.repl.interrupts import interruptible
+from xetal.language.diagnostics.report import tell
 
 
 def inputs() -> Iterator[str]:

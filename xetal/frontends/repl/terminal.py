@@ -14,11 +14,11 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth, create_output
 
-from xetal.interactive.commands import COMMAND_LINE, COMMANDS, Repl
-from xetal.interactive.inputs import needs_more
-from xetal.repl import CONTINUATION, PROMPT
-from xetal.repl.input_line import Decorator
-from xetal.syntax.drawing import tolerant_ascii
+from xetal.frontends.interactive.commands import COMMAND_LINE, COMMANDS, Repl
+from xetal.frontends.interactive.inputs import needs_more
+from xetal.frontends.repl import CONTINUATION, PROMPT
+from xetal.frontends.repl.input_line import Decorator
+from xetal.language.syntax.drawing import tolerant_ascii
 
 
 class Terminal:

@@ -1,20 +1,21 @@
-"""How long a top-level variable keeps its value: while it has a name, or a function needs it.
+"""Frees a session's top-level value as soon as it has no name and no function uses it.
 
-A checked tree is full of cycles, so its symbols last until Python's collector runs, which may be
-never. Holds form no cycle, so each goes the moment that its last owner does. Code that has been
-lowered refers to slots directly, and needs none.
+A checked tree has reference cycles, so its symbols, and the arrays in their slots, would last until
+Python's cycle collector ran. A Hold is a counted reference that is never part of a cycle. When the
+last reference to it goes, it detaches the slot from its symbol. Lowered code refers to slots
+directly, so it needs no holds.
 """
 
-from xetal.checker.symbols import Resolved, Symbol
-from xetal.runtime.host import UNSET, Slot
-from xetal.syntax.tree import Bind, Lambda, Name, bound_names, walk
+from xetal.language.checker.symbols import Resolved, Symbol
+from xetal.language.syntax.tree import Bind, Lambda, Name, bound_names, walk
+from xetal.language.values.slots import UNSET, Slot
 
 _EMPTY = Slot.__new__(Slot)
 _EMPTY.value = UNSET
 
 
 class Hold:
-    """Keeps a variable's slot in its symbol. That of a function keeps the holds that it needs."""
+    """Keeps a variable's value alive. A function's hold keeps alive the holds of what it uses."""
 
     def __init__(self, variable: Symbol | None = None) -> None:
         self.variable = variable
@@ -28,7 +29,8 @@ class Hold:
 def hold_names(unit: Resolved) -> dict[Symbol | str, Hold]:
     """Bring the scope's holds up to date with an input.
 
-    Gives those that must last until it has run: its own by symbol, and those it ends by name.
+    Returns the holds that must last until the input has run: those of its own bindings, by symbol,
+    and those of the bindings that it replaces or erases, by name.
     """
     scope = unit.scope
     targets = [each.target for each in unit.statements if isinstance(each, Bind)]
@@ -38,7 +40,8 @@ def hold_names(unit: Resolved) -> dict[Symbol | str, Hold]:
     functions = {each: each.function for each in symbols if each.function}
     awaited: set[Symbol] = set()
     for symbol, function in functions.items():
-        if not awaited:  # functions that call forwards share a hold, or they could form a cycle
+        # A function shares a hold with the later ones that it calls, so that holds form no cycle.
+        if not awaited:
             group = Hold()
         holds[symbol] = group
         awaited.discard(symbol)

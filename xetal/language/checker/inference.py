@@ -1,9 +1,9 @@
 """Hindley-Milner inference for expressions. `program.py` adds the rules of the top level."""
 
-from xetal.checker import mismatches
-from xetal.checker.notation import parse_signature
-from xetal.checker.symbols import Symbol
-from xetal.checker.types import (
+from xetal.language.checker import mismatches
+from xetal.language.checker.notation import parse_signature
+from xetal.language.checker.symbols import Symbol
+from xetal.language.checker.types import (
     ARR,
     CHAR,
     FLOAT,
@@ -21,8 +21,8 @@ from xetal.checker.types import (
     unify,
     variables,
 )
-from xetal.runtime.errors import XetalError, afresh
-from xetal.syntax.tree import (
+from xetal.language.diagnostics.errors import XetalError, afresh
+from xetal.language.syntax.tree import (
     Apply,
     Bind,
     Guard,
@@ -36,16 +36,17 @@ from xetal.syntax.tree import (
     Tuple,
 )
 
-# Levels: of variables that top-level names share for good, of those in the types of definitions
-# that wait for one another, and of those made by the statement being checked.
+# A type variable's level decides when it may be generalised. A SHARED variable is in the type of a
+# top-level name, and never is. A WAITING one belongs to a definition that was used above its
+# binding, and is generalised with its group. The current statement's own start at STATEMENT.
 SHARED, WAITING, STATEMENT = 0, 1, 2
 
 
 class Inference:
     def __init__(self) -> None:
         self.level = STATEMENT
-        self.made: list[Var] = []  # by the current top-level statement
-        self.pending: set[Symbol] = set()  # definitions mentioned but not yet made
+        self.made: list[Var] = []  # the variables made for the current top-level statement
+        self.pending: set[Symbol] = set()  # definitions that are used but not yet checked
         self.never_defined: XetalError | None = None
 
     def fresh(self, classes: int = 0, never: bool = False) -> Var:
@@ -80,7 +81,7 @@ class Inference:
         return type_
 
     def expect(self, expected: Type, node: Node, role: str) -> None:
-        """Unify with the node's type, which is inferred first if need be."""
+        """Unify `expected` with the node's type. `role` describes the node in an error."""
         found = node.type or self.infer(node)
         try:
             unify(expected, found)
@@ -92,7 +93,7 @@ class Inference:
         if isinstance(meaning, XetalError):
             if ":" not in node.text or meaning.code != "undefined-name":
                 raise afresh(meaning)
-            self.never_defined = self.never_defined or meaning  # any other error comes first
+            self.never_defined = self.never_defined or meaning  # reported last, if at all
             return self.fresh()
         if not isinstance(meaning, Symbol):
             type_ = parse_signature(meaning.signature)
@@ -137,7 +138,7 @@ class Inference:
             match item:
                 case Literal(value=str()):
                     return Con("Box", (CHAR,))
-                case Literal(value=int()):  # one variable serves them all
+                case Literal(value=int()):  # whole numbers share the item type
                     item.type = item_type
                 case _:
                     self.expect(item_type, item, "an item of this vector")
@@ -166,7 +167,7 @@ class Inference:
     def bind(self, node: Bind) -> Type:
         """Give the names of a binding their types, without generalising them."""
         self.infer(node.value)
-        variables(node.value.type)
+        variables(node.value.type)  # this refuses a type that is too large
         self._match(node.target, node.value)
         value_type: Type = node.value.type
         return value_type

@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source
-from xetal.syntax.scanner import Scanner
-from xetal.syntax.spelling import to_ascii
-from xetal.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.syntax.scanner import Scanner
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
 
 LEVELS = ("allow", "warn", "deny")
 # Every lint that a comment may name. Some are the original's, and are never reported here.
 GROUPS = {
     "correctness": "shape-mismatch code-check",
-    "suspicious": """shadows-builtin unknown-lint unused-binding int-condition label-zero
-        doubtful-data csv-formula string-holds-directive macro-capture""",
+    "suspicious": """shadows-builtin unknown-lint unused-binding int-condition
+        string-holds-directive macro-capture uneven-reshape""",
     "deprecated": "deprecated-private",
     "complexity": "redundant-lambda",
     "style": "missing-bang mutable-constant needless-raw-hashes string-kind",
@@ -32,14 +32,14 @@ _COMMENT = re.compile(r"#[ \t]*(lint(?:-file)?):(.*)")
 
 
 class Levels:
-    """What the comments among a file's tokens say."""
+    """The lint levels that a file's comments set, for the file and for each line."""
 
     def __init__(self, tokens: Iterable[Token]) -> None:
-        self.faults: list[XetalError] = []  # of the comments that have no effect
+        self.faults: list[XetalError] = []  # one for each malformed comment
         self._of_file: Settings = {}
         self._of_line: dict[int, Settings] = {}
-        waiting: Settings = {}  # for the next statement
-        covered: list[tuple[int, Settings]] = []  # the statements that we are in, with their depth
+        waiting: Settings = {}  # settings that apply to the next statement
+        covered: list[tuple[int, Settings]] = []  # the depth and settings of each open statement
         depth, starts_line = 0, True
         for token in tokens:
             depth -= token.kind in CLOSERS
@@ -63,7 +63,7 @@ class Levels:
             starts_line = token.kind == "NEWLINE"
 
     def of(self, lint: str, line: int, options: Settings) -> str:
-        """The narrower place wins, and in one place the narrower name."""
+        """A line's setting beats the file's, then the options. A lint's name beats its group's."""
         for settings in (self._of_line.get(line, {}), self._of_file, options):
             for name in (lint, GROUP_OF.get(lint, "suspicious"), "all"):
                 if name in settings:
@@ -95,14 +95,14 @@ class Levels:
 
 def is_allowed(warning: XetalError) -> bool:
     """Whether the comments in its file silence a warning."""
-    assert warning._span
-    place = warning._span.written()
+    assert warning.span
+    place = warning.span.written()
     return _levels_in(place.source).of(warning.code, place.line, {}) == "allow"
 
 
 @lru_cache(maxsize=8)
 def _levels_in(source: Source) -> Levels:
     tokens: list[Token] = []
-    with suppress(XetalError):  # `--echo` runs the statements above a fault
+    with suppress(XetalError):  # `--echo` runs a file that may not lex to its end
         tokens += Scanner(to_ascii(source))
     return Levels(tokens)

@@ -1,11 +1,22 @@
 """Puts a failure of unification into words that a beginner can act on."""
 
-from xetal.checker.notation import class_names, show_type
-from xetal.checker.symbols import Symbol
-from xetal.checker.types import Con, MismatchError, Type, Var, is_a, resolve, variables
-from xetal.runtime.errors import XetalError, labelled
-from xetal.runtime.host import Slot
-from xetal.syntax.tree import Apply, Lambda, Literal, Name, Node, Parameter, Subscript
+from textwrap import shorten
+
+from xetal.language.checker.clashes import Clash, are_swapped, clashes_in_tuples
+from xetal.language.checker.notation import class_names, show_type
+from xetal.language.checker.symbols import Symbol
+from xetal.language.checker.types import (
+    Con,
+    MismatchError,
+    Type,
+    Var,
+    is_a,
+    resolve,
+    variables,
+)
+from xetal.language.diagnostics.errors import XetalError, labelled
+from xetal.language.syntax.tree import Apply, Lambda, Literal, Name, Node, Parameter, Subscript
+from xetal.language.values.slots import Slot
 
 _CLASS_WORDS = {
     "Num": "a number",
@@ -13,14 +24,21 @@ _CLASS_WORDS = {
     "Eq": "something that `=` can compare",
     "Ord": "a number or a character",
     "Match": "something that `m_atch` can compare",
-    "Floats": "Floats or a tuple of them",
+    "Floats": "Floats, or tuples or boxes of them",
     "Any": "any value",
 }
 _NUMBERS = {"Int", "Float", "a number"}
+_TYPE_ROOM = 60  # characters for a type, where a message is about one of its parts
 
 
 def in_role(mismatch: MismatchError, expected: Type, node: Node, role: str) -> XetalError:
-    message = f"{role} should be {_words(expected)}, but it is {_words(node.type)}"
+    if clashes := clashes_in_tuples(expected, node.type):
+        first = clashes[0]
+        message = f"{role} should have {_brief(first.expected)} as {first.place}"
+        message += f", but it has {_brief(first.found)}"
+        return _error(mismatch, message, node, _hint_for_parts(clashes, node))
+    wanted, found = _contrasted(expected, node.type)
+    message = f"{role} should be {wanted}, but it is {found}"
     return _error(mismatch, message, node, _hint(mismatch, node))
 
 
@@ -30,9 +48,14 @@ def in_call(mismatch: MismatchError, call: Apply, argument: Node, function: Type
     if isinstance(function, Con) and function.name == "->":
         side = "right" if argument is call.arguments[-1] else "left"
         where = "as its operand" if call.is_operand else f"on its {side}"
-        expected, found = _words(function.parts[0]), _words(argument.type)
+        expected, found = _contrasted(function.parts[0], argument.type)
         message = f"{name} expected {expected} {where}, but found {found}"
-        if len(call.arguments) == 1 and not call.is_operand and is_a(function.parts[1], "->"):
+        if clashes := clashes_in_tuples(function.parts[0], argument.type):
+            first, whole = clashes[0], "its operand" if call.is_operand else f"its {side} argument"
+            message = f"{name} expected {_brief(first.expected)} as {first.place} of {whole}"
+            message += f", but found {_brief(first.found)}"
+            hint = _hint_for_parts(clashes, argument)
+        elif len(call.arguments) == 1 and not call.is_operand and is_a(function.parts[1], "->"):
             where = "as its operand" if is_a(function.parts[0], "->") else "on its left"
             message = f"{name} expected {expected} {where}, but found only {found} on its right"
             hint = None if where == "on its left" else hint
@@ -44,7 +67,7 @@ def in_call(mismatch: MismatchError, call: Apply, argument: Node, function: Type
             labelled(error, binder.span, "not bound to a lambda, so it has one type for good")
     for each in call.arguments:
         if " argument" not in getattr(each, "text", ""):  # a train's are not written
-            labelled(error, each.span, _words(each.type) + _reason(each))
+            labelled(error, each.span, _brief(each.type) + _reason(each))
     return error
 
 
@@ -73,6 +96,32 @@ def _words(type_: Type) -> str:
     if type_.name == "," and variables(type_):
         return f"a tuple ({', '.join([_words(part) for part in type_.parts])})"
     return f"a function `{show_type(type_)}`" if type_.name == "->" else show_type(type_)
+
+
+def _brief(type_: Type) -> str:
+    return shorten(_words(type_), _TYPE_ROOM, placeholder=" ...")
+
+
+def _contrasted(expected: Type, found: Type) -> tuple[str, str]:
+    """Words for both types. For long tuples, their lengths say more than their parts."""
+    one, other = (
+        f"a tuple of {len(it.parts)} parts"
+        if isinstance(it, Con) and it.name == "," and len(_words(it)) > _TYPE_ROOM // 2
+        else _words(it)
+        for it in (resolve(expected), resolve(found))
+    )
+    return (one, other) if one != other else (_words(expected), _words(found))
+
+
+def _hint_for_parts(clashes: list[Clash], culprit: Node) -> str | None:
+    first, *others = clashes
+    if are_swapped(clashes):
+        return f"are parts {first.path[-1]} and {others[0].path[-1]} swapped?"
+    if others:
+        return f"{others[0].place} differs too: are the parts in the right order?"
+    if is_a(first.expected, ",") or is_a(first.found, ","):
+        return "are the parts in the right order, and bracketed alike?"
+    return _hint(MismatchError(resolve(first.expected), resolve(first.found)), culprit)
 
 
 def _reason(node: Node) -> str:

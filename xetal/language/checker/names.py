@@ -1,14 +1,13 @@
-"""The binding rules: ties each name in a file to the binding or built-in that it means."""
+"""Name resolution: links each name in a file to its binding, or to a built-in."""
 
 import re
 from collections import ChainMap
 
-from xetal.checker.symbols import Scope, Symbol, is_function_name
-from xetal.primitives.record import BUILTINS, Builtin
-from xetal.runtime.errors import XetalError, labelled
-from xetal.runtime.host import Slot
-from xetal.syntax.tokens import namespace_of
-from xetal.syntax.tree import (
+from xetal.language.checker.symbols import Scope, Symbol, is_function_name
+from xetal.language.diagnostics.errors import XetalError, labelled
+from xetal.language.primitives.record import BUILTINS, Builtin
+from xetal.language.syntax.tokens import namespace_of
+from xetal.language.syntax.tree import (
     Apply,
     Bind,
     Guard,
@@ -21,7 +20,8 @@ from xetal.syntax.tree import (
     bound_names,
     children,
 )
-from xetal.system import find_builtin
+from xetal.language.system import find_builtin
+from xetal.language.values.slots import Slot
 
 FRESH_NAMESPACE = re.compile(r"g[0-9]+:")
 
@@ -35,20 +35,20 @@ _FOREIGN_NAMESPACES = {
 
 
 class Resolver:
-    """In a session (`growing`), binding a top-level name again replaces it."""
+    """Resolves one file or input. In a session (`growing`), a top-level name may be bound again."""
 
     def __init__(self, scope: Scope, growing: bool, warnings: list[XetalError]) -> None:
         self._scope = scope
         self._growing = growing
         self._warnings = warnings
-        self._bound: dict[str, Symbol] = {}  # at the top level, by this file
+        self._bound: dict[str, Symbol] = {}  # the top-level names that this file has bound
         self._upcoming: dict[str, Symbol] = {}  # definitions whose statements are still to come
         self._locals: ChainMap[str, Symbol] = ChainMap()
         self._in_lambda = False
         self._misses = 0
 
     def resolve(self, statements: list[Node]) -> list[Node]:
-        """The statements that are left to check and run."""
+        """Resolve the statements, and return those to check and run: all but `[]E_X`."""
         file = statements[0].span.written().source if statements and self._scope.names else None
         targets = [each.target for each in statements if isinstance(each, Bind)]
         for name in (name for target in targets for name in bound_names(target)):
@@ -88,7 +88,7 @@ class Resolver:
             parameter.symbol.lazy = parameter.lazy
         last = node.body[-1]
         if isinstance(last, Bind) and isinstance(last.target, Name):
-            node.body.append(Name(last.target.span, last.target.text))  # it is the result
+            node.body.append(Name(last.target.span, last.target.text))  # the lambda's result
         for statement in node.body:
             self._visit(statement)
         self._locals, self._in_lambda = outside
@@ -167,7 +167,7 @@ class Resolver:
         return prefix in _OWN_NAMESPACES[kind]
 
     def _namespace(self, name: Name) -> str:
-        """The name's prefix, if this kind of file may use it. A fresh one counts as none."""
+        """The name's prefix, which this kind of file must allow. A gensym's counts as none."""
         prefix = namespace_of(name.text)
         if refusal := _FOREIGN_NAMESPACES.get((self._scope.kind, prefix)):
             raise XetalError(refusal[0], f"`{prefix}` has no place here", name.span, refusal[1])
@@ -176,7 +176,7 @@ class Resolver:
         return "" if FRESH_NAMESPACE.match(prefix) else prefix
 
     def _look_up(self, name: Name) -> Symbol | Builtin | XetalError:
-        """An error that is returned, not raised, is reported in its turn among the type errors."""
+        """An undefined name's error is returned, so the checker can report it in source order."""
         text, prefix = name.text, self._namespace(name)
         if name.builtin:
             return BUILTINS[text]
@@ -184,7 +184,8 @@ class Resolver:
             return self._locals[text]
         if text in self._upcoming and (self._in_lambda or text not in self._scope.names):
             name.early = True
-            self._upcoming[text].is_definition = True  # a library's variable becomes one by this
+            # A library's variable that is used above its binding counts as a definition.
+            self._upcoming[text].is_definition = True
             return self._upcoming[text]
         if text in self._scope.names:
             return self._scope.names[text]
@@ -202,7 +203,7 @@ class Resolver:
     def _imported(self, name: Name, alias: str) -> Symbol | Builtin:
         library = self._scope.imports.get(alias)
         if not library or library.exports is None:
-            hint = f'import one with `"{alias}" u_se< "Name"`'
+            hint = self._suggestion(name)
             raise XetalError("unknown-namespace", f"no library is named `{alias}`", name.span, hint)
         export = name.text.removeprefix(alias)
         if export not in library.exports:
@@ -219,15 +220,12 @@ class Resolver:
         return XetalError(code, message, name.span, self._suggestion(name))
 
     def _suggestion(self, name: Name) -> str | None:
-        from xetal.checker.suggestions import did_you_mean, for_unknown_function, visible_names
+        from xetal.language.checker.suggestions import for_unknown_name
 
         self._misses += 1
-        if self._misses > 20:  # a run reports only one, and guessing takes time
+        if self._misses > 20:  # a run reports only one error, and each guess is slow
             return None
-        known = [*self._locals, *self._upcoming, *visible_names(self._scope)]
-        if is_function_name(name.text) and not name.text.startswith("[]"):
-            return for_unknown_function(name.text, known, self._scope, 0.7)
-        return did_you_mean(name.text, known)
+        return for_unknown_name(name, [*self._locals, *self._upcoming], self._scope)
 
     def _erase(self, statement: Node) -> bool:
         """Carry out the statement if it is `[]E_X "names"`."""

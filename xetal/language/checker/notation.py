@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from xetal.checker.types import (
+from xetal.language.checker.types import (
     ADMITTED,
     ARR,
     CLASSES,
@@ -21,7 +21,7 @@ from xetal.checker.types import (
     resolve,
     variables,
 )
-from xetal.runtime.errors import XetalError
+from xetal.language.diagnostics.errors import XetalError
 
 _WRAPPERS = ("Box", "Outcome")
 _IMPLIED = {NUM: ORD | EQ | MATCH, TRUTHY: EQ | MATCH, ORD: EQ | MATCH, EQ: MATCH}

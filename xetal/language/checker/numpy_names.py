@@ -1,4 +1,7 @@
-"""NumPy's commonest names, and how X_eTaL says the same. Help and the checker's hints read it."""
+"""The commonest names of NumPy and its neighbours, and how X_eTaL says the same.
+
+Help and the checker's hints read it.
+"""
 
 from typing import NamedTuple
 
@@ -9,6 +12,8 @@ _LIBRARIES = {
     "d:": "Data",
     "mx:": "Matrix",
     "sx:": "Statistics",
+    "p:": "Plot",
+    "ad:": "Grad",
 }
 
 
@@ -18,6 +23,7 @@ class Equivalent(NamedTuple):
     names: str  # by which it is looked up
     numpy: str
     code: str
+    package: str = "NumPy"
 
     @property
     def imports(self) -> list[str]:
@@ -27,7 +33,7 @@ class Equivalent(NamedTuple):
 
     def __str__(self) -> str:
         after = "".join(f", after `{line}`" for line in self.imports)
-        return f"NumPy's `{self.numpy}` is `{self.code}`{after}"
+        return f"{self.package}'s `{self.numpy}` is `{self.code}`{after}"
 
 
 _ROWS = [
@@ -40,11 +46,11 @@ _ROWS = [
     ("det", "np.linalg.det(S)", "mx:d_et S"),
     ("diag diagonal", "np.diag(S)", "mx:d_iag S"),
     ("eig eigh eigvals eigvalsh", "np.linalg.eigvalsh(S)", "r_ev mx:e_igenvalues S"),
-    ("sum", "X.sum(axis=0)", "'+ r_/ X"),
+    ("sum", "v.sum()", "'+ r_/ v"),
     ("sum", "X.sum(axis=1)", "'+ r_/_2 X"),
     ("prod", "v.prod()", "'* r_/ v"),
-    ("max amax", "X.max(axis=0)", "'m_ax r_/ X"),
-    ("min amin", "X.min(axis=0)", "'m_in r_/ X"),
+    ("max amax", "v.max()", "'m_ax r_/ v"),
+    ("min amin", "v.min()", "'m_in r_/ v"),
     ("maximum", "np.maximum(v, w)", "v m_ax w"),
     ("minimum", "np.minimum(v, w)", "v m_in w"),
     ("clip", "np.clip(v, 0.0, 1.0)", "0.0 m_ax 1.0 m_in v"),
@@ -73,6 +79,7 @@ _ROWS = [
     ("compress", "v[m]", "m r_eplicate v"),
     ("take", "v[[2, 0]]", "3 1 s_elect v"),
     ("array_equal", "np.array_equal(v, w)", "v m_atch w"),
+    ("array asarray tensor", "np.array([1, 2, 3])", "1 2 3"),
     ("arange", "np.arange(n)", "o_ffsets n"),
     ("linspace", "np.linspace(0, 1, n)", "(o_ffsets n) / n - 1"),
     ("zeros", "np.zeros((2, 3))", "2 3 r_eshape 0.0"),
@@ -108,9 +115,17 @@ _ROWS = [
     ("loadtxt genfromtxt", 'np.loadtxt("a.csv", delimiter=",")', '(_, X) := d:r_eadCsv "a.csv"; X'),
 ]
 EQUIVALENTS = [Equivalent(*row) for row in _ROWS]
+NEIGHBOURS = [
+    Equivalent("plot", "plt.plot(v)", "p:l_ine! v", "Matplotlib"),
+    Equivalent("hist", "plt.hist(v, n)", "n p:h_istogram! v", "Matplotlib"),
+    Equivalent("bar", 'plt.bar(["a", "b"], [1, 8])', '"a" "b" p:b_ars! 1 8', "Matplotlib"),
+    Equivalent("imshow matshow", "plt.imshow(X)", "[]S_HOW []G_RID X", "Matplotlib"),
+    Equivalent("read_csv", 'pd.read_csv("a.csv")', 'd:r_eadTable "a.csv"', "pandas"),
+    Equivalent("backward", "(v @ v).backward()", "'{ x -> '+ r_/ x * x } ad:g_rad v", "PyTorch"),
+]
 
 
 def equivalents_of(name: str) -> list[Equivalent]:
     """The name may be written in full, as `np.linalg.norm`."""
     word = name.removesuffix("()").rpartition(".")[2]
-    return [each for each in EQUIVALENTS if word in each.names.split()]
+    return [each for each in EQUIVALENTS + NEIGHBOURS if word in each.names.split()]

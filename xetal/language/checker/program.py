@@ -1,11 +1,11 @@
-"""The typing rules of the top level: defaulting, generalising, and groups of definitions."""
+"""The typing rules of the top level: defaulting, generalising, and mutually recursive groups."""
 
 from collections.abc import Callable
 
-from xetal.checker.inference import SHARED, STATEMENT, WAITING, Inference, generalise
-from xetal.checker.notation import show_type
-from xetal.checker.symbols import Resolved, Symbol
-from xetal.checker.types import (
+from xetal.language.checker.inference import SHARED, STATEMENT, WAITING, Inference, generalise
+from xetal.language.checker.notation import show_type
+from xetal.language.checker.symbols import Resolved, Symbol
+from xetal.language.checker.types import (
     BOOL,
     GENERIC,
     NUM,
@@ -17,8 +17,8 @@ from xetal.checker.types import (
     substitute,
     variables,
 )
-from xetal.runtime.errors import XetalError, afresh, with_place
-from xetal.syntax.tree import Bind, Lambda, Name, Node, bound_names
+from xetal.language.diagnostics.errors import XetalError, afresh, with_place
+from xetal.language.syntax.tree import Bind, Lambda, Name, Node, bound_names
 
 
 class Checker(Inference):
@@ -26,8 +26,9 @@ class Checker(Inference):
 
     def __init__(self) -> None:
         super().__init__()
-        self._open: list[tuple[Symbol, list[Var]]] = []  # definitions, and what checking them made
-        self._shared: list[Var] = []  # variables that a later statement may still settle
+        # The definitions of the current recursive group, each with the variables made for it.
+        self._open: list[tuple[Symbol, list[Var]]] = []
+        self._shared: list[Var] = []  # monomorphic variables that a later statement may solve
 
     def check(self, units: list[Resolved]) -> None:
         self.level, self.pending, self.never_defined, self._open = STATEMENT, set(), None, []
@@ -40,7 +41,7 @@ class Checker(Inference):
         if self.never_defined:
             raise afresh(self.never_defined)
         for var in variables(*self._shared):
-            default(var)  # the code about to be made has to know
+            default(var)  # lowering needs every number's type
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that undoes whatever is checked from now on."""
@@ -61,7 +62,7 @@ class Checker(Inference):
             if isinstance(node, Lambda):
                 self._close_functions([unnamed], STATEMENT)
             else:
-                variables(unnamed.type)
+                variables(unnamed.type)  # this refuses a type that is too large
                 self._close_values([], self.made)
             return
         node.type = self.bind(node)
@@ -72,7 +73,7 @@ class Checker(Inference):
         self._open += [(symbol, self.made) for symbol in definitions]
         if others and others[0].function:
             self._close_functions(others, STATEMENT)
-        elif others and isinstance(node.value, Lambda):  # in a `!` variable: its uses decide
+        elif others and isinstance(node.value, Lambda):  # a `!` variable is monomorphic
             self._close_values(others, [])
         elif others or not definitions:
             self._close_values(others, self.made)
@@ -114,7 +115,7 @@ class Checker(Inference):
 
 
 def _settle_result(symbol: Symbol, level: int) -> None:
-    """Decide the variables of a function's result that no argument can."""
+    """Settle the variables that occur only in a function's result, since no call can."""
     *arguments, result = spine(symbol.type)
     given = variables(*arguments)
     for var in variables(result):

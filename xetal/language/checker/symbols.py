@@ -1,4 +1,4 @@
-"""What names stand for, and the top level of a file, which holds them."""
+"""The symbol table: symbols, imports, and the top-level scope of a file or a session."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from xetal.checker.types import Var
-from xetal.primitives.record import Builtin
-from xetal.runtime.host import Slot
-from xetal.runtime.source import Source
-from xetal.syntax.tree import Lambda, Node
+from xetal.language.checker.types import Var
+from xetal.language.diagnostics.source import Source
+from xetal.language.primitives.record import Builtin
+from xetal.language.syntax.tree import Lambda, Node
+from xetal.language.values.slots import Slot
 
 FileKind = Literal["program", "library", "macros"]
 
@@ -20,11 +20,11 @@ class Symbol:
     """One binding of a name. Binding the name again makes another."""
 
     name: str
-    binder: Node | None = None  # the name or parameter that made it; any other binder assigns
-    slot: Slot | None = None  # only at the top level
+    binder: Node | None = None  # the node that declares it; a later `:=` only assigns
+    slot: Slot | None = None  # holds the value of a top-level name
     is_definition: bool = False  # visible in its whole file, even above its binding
     lazy: bool = False
-    function: Lambda | None = None  # if bound to a lambda for good
+    function: Lambda | None = None  # the lambda, if it is bound to one and is immutable
     type: Any = None
     generic: list[Var] = field(default_factory=list)
 
@@ -50,7 +50,7 @@ class Scope:
     names: dict[str, Symbol] = field(default_factory=dict)
     imports: dict[str, Import] = field(default_factory=dict)
     erased: set[str] = field(default_factory=set)
-    holds: dict[str, Any] = field(default_factory=dict)  # on its names' values; see `holds.py`
+    holds: dict[str, Any] = field(default_factory=dict)  # keep values alive; see `holds.py`
 
     def copy(self) -> Scope:
         names, imports, holds = dict(self.names), dict(self.imports), dict(self.holds)

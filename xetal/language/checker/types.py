@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
-from xetal.runtime.errors import XetalError
+from xetal.language.diagnostics.errors import XetalError
 
 NUM, TRUTHY, EQ, ORD, MATCH, ARR, FLOATS = (1 << bit for bit in range(7))
 CLASSES = {"Num": NUM, "Truthy": TRUTHY, "Eq": EQ, "Ord": ORD, "Match": MATCH, "Floats": FLOATS}
@@ -13,7 +13,10 @@ MAX_SIZE, MAX_DEPTH = 10_000, 512
 
 
 class Var:
-    """A type not yet known. `level` is the nesting of the outermost binding that mentions it."""
+    """A type variable. `classes` is a bit set of its constraints, and `link` its solution, if any.
+
+    `level` is the depth of the outermost binding that mentions it, which guides generalisation.
+    """
 
     __slots__ = ("classes", "level", "link", "never")
 
@@ -25,7 +28,7 @@ class Var:
 
 
 class Con(NamedTuple):
-    """A known type. Functions are named "->", and tuples ","."""
+    """A type constructor and its arguments. A function's name is "->", and a tuple's is ","."""
 
     name: str
     parts: tuple[Type, ...] = ()
@@ -36,13 +39,15 @@ Type: TypeAlias = Var | Con
 INT, FLOAT, BOOL, CHAR, UNIT = map(Con, ("Int", "Float", "Bool", "Char", "Unit"))
 NAMED = ("Error", "Key", "Color", "Event", "Scale", "Table")
 
+# The classes that each constructor belongs to. ARR is the class of everything but tuples.
 ADMITTED = {
     "Int": NUM | TRUTHY | EQ | ORD | MATCH | ARR,
     "Float": NUM | EQ | ORD | MATCH | ARR | FLOATS,
     "Bool": TRUTHY | EQ | MATCH | ARR,
     "Char": EQ | ORD | MATCH | ARR,
     ",": MATCH | FLOATS,
-    **dict.fromkeys(("Box", *NAMED), EQ | MATCH | ARR),
+    "Box": EQ | MATCH | ARR | FLOATS,
+    **dict.fromkeys(NAMED, EQ | MATCH | ARR),
     **dict.fromkeys(("Unit", "->", "Outcome"), ARR),
 }
 
@@ -55,7 +60,7 @@ class MismatchError(Exception):
 
 
 def function_type(*spine: Type) -> Type:
-    """The type of a function of all but the last of these, which gives the last."""
+    """The curried function type `a -> b -> ... -> result`, given those types in order."""
     result = spine[-1]
     for parameter in reversed(spine[:-1]):
         result = Con("->", (parameter, result))
@@ -83,7 +88,7 @@ def spine(type_: Type) -> list[Type]:
 
 
 def variables(*types: Type) -> list[Var]:
-    """The variables, in order of appearance. Every type passes here, so its size is checked."""
+    """The unsolved variables, in order of appearance. This also enforces the limits on size."""
     found: dict[Var, None] = {}
     for whole in types:
         waiting, size = [(whole, 1)], 0
@@ -107,7 +112,7 @@ def substitute(type_: Type, mapping: dict[Var, Type]) -> Type:
 
 
 def renewed(type_: Type, generic: list[Var]) -> Type:
-    """The type with new variables for these, to be unified outside any program."""
+    """Instantiate the type with fresh variables, so that unifying it affects no program."""
     return substitute(type_, {var: Var(var.classes, 0) for var in generic})
 
 
@@ -139,12 +144,12 @@ def _bind(var: Var, type_: Type, mismatch: MismatchError) -> None:
 
 
 def _constrain(type_: Type, classes: int) -> bool:
-    """Require the classes of a type, and say whether it admits them."""
+    """Constrain a type to these classes. Returns False if it cannot belong to them."""
     type_ = resolve(type_)
     if isinstance(type_, Var):
         type_.classes |= classes
         type_.never = type_.never and not classes
-        if type_.classes & FLOATS and type_.classes & ~ADMITTED[","]:  # so it is no tuple of Floats
+        if type_.classes & FLOATS and type_.classes & ~ADMITTED["Box"]:  # only Float is left
             type_.link = FLOAT if not type_.classes & TRUTHY else None
             return bool(type_.link)
         return True
@@ -159,6 +164,6 @@ def is_condition(var: Var) -> bool:
 
 
 def default(var: Var) -> None:
-    """Settle a number as Int and a condition as Bool."""
+    """Default an unsolved number to Int, and an unsolved condition to Bool."""
     if var.classes & (NUM | TRUTHY):
         var.link = BOOL if is_condition(var) else INT

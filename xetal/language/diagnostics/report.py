@@ -1,16 +1,12 @@
 """Errors and warnings as the user sees them: the message, the line, and a mark under the fault."""
 
-from __future__ import annotations
-
 import os
 import sys
-from typing import TYPE_CHECKING, TextIO, TypeGuard
+from typing import Protocol, TextIO, TypeGuard
 
-from xetal.runtime.source import Span
-from xetal.runtime.width import width
-
-if TYPE_CHECKING:
-    from xetal.runtime.errors import XetalError
+from xetal.language.diagnostics.source import Span
+from xetal.language.runtime.recursion import foreign_code
+from xetal.language.text.width import width
 
 _CONTEXT = 100  # characters shown on each side of a mark in a very long line
 _COLORS = {"error": "1;31", "warning": "1;33", "margin": "1;34"}
@@ -28,13 +24,25 @@ _IN_A_LINE |= {code: chr(0x2400 + code) for code in range(32)} | {9: "    "}
 _IN_LINES = _IN_A_LINE | {9: "\t", 10: "\n"}
 
 
+class Diagnostic(Protocol):
+    """What a report needs to know of an error or a warning."""
+
+    code: str
+    message: str
+    span: Span | None
+    hint: str | None
+    labels: list[tuple[Span, str]]
+    callers: list[Span]
+    notes: list[str]
+
+
 def printable(text: str) -> str:
     """Someone's text with its control characters made visible, apart from tabs and line ends."""
     return text.translate(_IN_LINES)
 
 
 def printable_line(text: object) -> str:
-    """The same on one line, as for the name of a file."""
+    """Like `printable`, but on one line: tabs become spaces, and line ends are shown too."""
     return str(text).translate(_IN_A_LINE)
 
 
@@ -56,11 +64,13 @@ def wants_color(stream: TextIO | None) -> bool:
     return is_terminal(stream) and not is_dumb() and not os.environ.get("NO_COLOR")
 
 
+@foreign_code()  # a host may have put its own objects in place of the streams
 def flush_output() -> None:
     if is_open(sys.stdout):
         sys.stdout.flush()
 
 
+@foreign_code()
 def tell(text: str, end: str = "\n") -> None:
     """Write to standard error, if there is one, after all that was printed before."""
     flush_output()
@@ -68,11 +78,11 @@ def tell(text: str, end: str = "\n") -> None:
         print(text, end=end, file=sys.stderr, flush=True)
 
 
-def complain(error: XetalError, level: str = "error") -> None:
+def complain(error: Diagnostic, level: str = "error") -> None:
     tell(report(error, level, wants_color(sys.stderr)))
 
 
-def report(error: XetalError, level: str = "error", color: bool = False) -> str:
+def report(error: Diagnostic, level: str = "error", color: bool = False) -> str:
     def paint(text: str, role: str) -> str:
         return f"\x1b[{_COLORS[role]}m{text}\x1b[0m" if color else text
 
@@ -99,22 +109,23 @@ def report(error: XetalError, level: str = "error", color: bool = False) -> str:
             excerpt = line
         mark = f"{sign * max(width(marked), 1)} {printable_line(label)}".rstrip()
         lines.append(row("", " " * width(before) + paint(mark, level if sign == "^" else "margin")))
-    if error._hint:
-        lines.append(f"{'':{gutter}} = help: {printable(error._hint)}")
+    lines += [f"{'':{gutter}} = note: {printable(note)}" for note in error.notes]
+    if error.hint:
+        lines.append(f"{'':{gutter}} = help: {printable(error.hint)}")
     return "\n".join(lines)
 
 
-def _marks(error: XetalError) -> list[tuple[Span, str, str]]:
+def _marks(error: Diagnostic) -> list[tuple[Span, str, str]]:
     """Each place to show, with the sign that underlines it and its label."""
-    if not error._span:
+    if not error.span:
         return []
-    fault = error._span.written()
-    marks = [(fault, "^", "")] + [(span.written(), "-", label) for span, label in error._labels]
+    fault = error.span.written()
+    marks = [(fault, "^", "")] + [(span.written(), "-", label) for span, label in error.labels]
     callers: dict[object, Span] = {}
-    for span in map(Span.written, error._callers):
+    for span in map(Span.written, error.callers):
         callers.setdefault((span.source, span.line), span)
     callers.pop((fault.source, fault.line), None)
-    # The nearest call, the first from another file (into a library), and the outermost.
+    # Show at most three callers: the nearest, the nearest in another file, and the outermost.
     calls = list(callers.values())
     foreign = [span for span in calls if span.source is not fault.source]
     shown = dict.fromkeys(calls[:1] + foreign[:1] + calls[-1:])

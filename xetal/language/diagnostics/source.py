@@ -6,24 +6,26 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from xetal.language.runtime.caching import cached_property
 
 
 @dataclass(eq=False, repr=False)
 class Source:
-    """Text that someone wrote, or text derived from it: a translation or a macro's result."""
+    """Text that someone wrote, or text derived from it: its ASCII form or a macro's expansion."""
 
     name: str
     text: str
     path: Path | None = None
-    origin: Callable[[int, int], Span] | None = None  # where a stretch of derived text came from
+    origin: Callable[[int, int], Span] | None = None  # maps offsets to the original's span
     call: Span | None = None  # the macro call that this text replaces
+    is_bundled: bool = False  # it is one of the libraries that come with the language
 
     @property
     def folder(self) -> Path:
-        """What the paths written in this text are relative to."""
+        """The folder that relative paths in this text start from."""
         return self.path.parent if self.path else Path()
 
     @cached_property
@@ -31,7 +33,7 @@ class Source:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     def derive(self, text: str, origin: Callable[[int, int], Span], call: Span | None) -> Source:
-        return Source(self.name, text, self.path, origin, call)
+        return Source(self.name, text, self.path, origin, call, self.is_bundled)
 
 
 class Span(NamedTuple):
@@ -55,7 +57,7 @@ class Span(NamedTuple):
         return self.start <= offset < self.end
 
     def written(self) -> Span:
-        """The same place in the text as its author spelled it."""
+        """This span, mapped back to the text that its author wrote."""
         span = self
         while span.source.origin:
             span = span.source.origin(span.start, span.end)

@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from xetal.checker.symbols import Symbol
-from xetal.checker.types import NUM, TRUTHY, Type, Var, resolve
-from xetal.runtime.values import CHAR, FLOAT, INT, OBJECT
-from xetal.syntax.tree import Bind, Lambda, Name, Node, Parameter, bound_names, walk
+from xetal.language.checker.symbols import Symbol
+from xetal.language.checker.types import NUM, TRUTHY, Type, Var, resolve
+from xetal.language.syntax.tree import Bind, Lambda, Name, Node, Parameter, bound_names, walk
+from xetal.language.values.arrays import CHAR, FLOAT, INT, OBJECT
 
 _DTYPES = {"Int": INT, "Bool": INT, "Float": FLOAT, "Char": CHAR}
-_MAX_PARAMETERS = 16  # Python makes calls with many more through C, where recursion must not go
+_MAX_PARAMETERS = 16  # with many more, Python calls through C, and deep recursion would crash
 
 # An instance of a generic function is the set of its type variables that stand for Float.
 Floats = frozenset[Var]
@@ -23,9 +23,9 @@ def dtype_of(type_: Type | None, floats: Floats) -> Any:
 
 
 def floats_at(use: Name, floats: Floats) -> Floats:
-    """The instance that a use of a function needs, inside the instance `floats`.
+    """The instance of a function that a use of it needs, where the caller's instance is `floats`.
 
-    A use inside the function's own group chooses no types: it takes those that are running.
+    A recursive use, inside the function's own binding group, keeps the caller's types.
     """
     symbol, chosen = use.meaning, use.instance or {}
     numbers = [var for var in symbol.generic if var.classes & NUM]
@@ -34,7 +34,7 @@ def floats_at(use: Name, floats: Floats) -> Floats:
 
 
 class Uncurried(NamedTuple):
-    """A lambda that takes as many arguments at once as it can."""
+    """A lambda merged with those directly inside it, so as to take their arguments at once."""
 
     parameters: list[Parameter]
     body: list[Node]
@@ -46,7 +46,7 @@ def uncurried(function: Lambda) -> Uncurried:
     while len(body) == 1 and isinstance(body[0], Lambda):
         parameters, body = parameters + body[0].parameters, body[0].body
     lazy = sum(parameter.lazy << index for index, parameter in enumerate(parameters))
-    # A `!` parameter is shared by all the calls that complete one partial application.
+    # Stop after a `!` parameter: all the calls that complete a partial application share its slot.
     mutable = (at for at, each in enumerate(parameters, 1) if each.symbol.is_mutable)
     taken = min(next(mutable, _MAX_PARAMETERS), _MAX_PARAMETERS)
     if taken < len(parameters):
@@ -55,7 +55,7 @@ def uncurried(function: Lambda) -> Uncurried:
 
 
 def captures_of(node: Node, known: dict[Node, list[Symbol]]) -> list[Symbol]:
-    """The local values from outside a node that it needs, or that the functions it names need."""
+    """The node's free local variables, including those of the local functions that it names."""
     if node not in known:
         used: list[Any] = []
         bound: set[Symbol] = set()

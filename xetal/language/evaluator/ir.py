@@ -15,24 +15,24 @@
 | if      | statements    | a condition                       |                    |
 | return  |               | a value                           |                    |
 
-An input is a Variable, or else a constant. The statements of an `if` end in a `return`.
+Each of a statement's inputs is a Variable or a constant. The statements of an `if` end in a
+`return`. A `delay` that is told not to wait runs its procedure at once.
 """
 
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple, TypeAlias
 from weakref import ref
 
-from xetal.syntax.tree import Node
+from xetal.language.syntax.tree import Node
 
 Kind = Literal[
     "builtin", "call", "closure", "apply", "pack", "unpack",
     "load", "store", "delay", "force", "if", "return",
 ]  # fmt: skip
-WRAPPING = ("pack", "unpack", "closure")  # these only put values together or take them apart
 
 
 class Variable:
-    """A value inside a procedure. It is given once, and never changes."""
+    """A value inside a procedure. It is assigned once, and never changes."""
 
     __slots__ = ("dtype", "name")
 
@@ -50,7 +50,7 @@ class Statement(NamedTuple):
     inputs: tuple[Input, ...]
     results: tuple[Variable, ...] = ()
     node: Node | None = None  # the part of the program that it stands for
-    frees: tuple[Variable, ...] = ()  # variables that are not needed once the inputs are read
+    frees: tuple[Variable, ...] = ()  # variables that are dead once the inputs are read
 
     @property
     def variables(self) -> list[Variable]:
@@ -68,19 +68,23 @@ class Procedure:
         self.lazy = lazy  # bit i is set if the i-th argument is delayed
         self.parameters: list[Variable] = []  # `arity` arguments, and then what it captures
         self.body: list[Statement] = []
-        self.plan: Any = None  # what `fast/` has made of it
+        self.names: dict[str, Input] = {}  # what each local is bound to, for an error to show
+        self.plan: Any = None  # an engine may keep its own form of the procedure here
         self.lifetime: Callable[[], Lifetime | None] = lambda: None  # a weak reference
 
     def with_body(self, body: list[Statement]) -> "Procedure":
         changed = Procedure(self.name, self.node, self.arity, self.lazy)
-        changed.parameters, changed.body = self.parameters, body
+        changed.parameters, changed.body, changed.lifetime = self.parameters, body, self.lifetime
+        changed.names = self.names
         return changed
 
 
 class Lifetime:
-    """Of an input's procedures. The input owns it while it runs, as does each of their closures.
+    """Breaks the reference cycles among procedures once nothing can call them.
 
-    A recursive procedure is a cycle. It is taken apart at the end, to free the values that it sees.
+    A recursive procedure refers to itself, and would keep the values that it sees alive. The
+    procedures that are lowered together share a Lifetime. The interpreter holds it while they run,
+    and so does every closure of them.
     """
 
     def __init__(self) -> None:

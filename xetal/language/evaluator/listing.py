@@ -6,12 +6,12 @@ from typing import Any
 
 from numpy import ndarray
 
-from xetal.evaluator.ir import Procedure, Statement, Variable
-from xetal.primitives.record import name_of
-from xetal.runtime.functions import Function
-from xetal.runtime.host import Slot
-from xetal.runtime.printing import text_of
-from xetal.runtime.values import CHAR, FLOAT, INT, OBJECT, Value, describe_shape, to_text
+from xetal.language.evaluator.ir import Procedure, Statement, Variable
+from xetal.language.primitives.record import name_of
+from xetal.language.text.printing import text_of
+from xetal.language.values.arrays import CHAR, FLOAT, INT, OBJECT, Value, describe_shape, to_text
+from xetal.language.values.functions import Function
+from xetal.language.values.slots import Slot
 
 _KINDS = {INT: "Int", FLOAT: "Float", CHAR: "Char"}
 _LONGEST_CONSTANT = 30  # characters
@@ -28,19 +28,16 @@ class _Listing:
         self._waiting: list[Procedure] = []
         self._made_by_passes: set[Procedure] = set()
         self._names: dict[Procedure | Variable, str] = {}
-        self._uses: Counter[str] = Counter()  # of each name, by procedures
-        self._local_uses: Counter[str] = Counter()  # and by the variables of the current one
+        self._uses: Counter[str] = Counter()  # how many procedures have each name
+        self._local_uses: Counter[str] = Counter()  # the same for the current one's variables
 
     def lines(self, procedures: list[Procedure]) -> list[str]:
         for procedure in procedures:
             self._text(procedure)
         lines = []
-        for original in self._waiting:  # which grows as they mention others
-            is_passed = original in self._made_by_passes
-            procedure, self._local_uses = (
-                original if is_passed else self._passes(original),
-                Counter(),
-            )
+        for original in self._waiting:  # the list grows as procedures mention others
+            procedure = original if original in self._made_by_passes else self._passes(original)
+            self._local_uses = Counter()
             parameters = [self._declared(each) for each in procedure.parameters]
             heading = f"{self._text(original)}({', '.join(parameters[: procedure.arity])})"
             if captures := parameters[procedure.arity :]:

@@ -1,19 +1,18 @@
-"""From the checked tree to the IR. Here the order of evaluation is decided, once."""
+"""Lowers the checked tree to the IR. This is the one place that fixes the order of evaluation."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from xetal.checker.symbols import Symbol
-from xetal.checker.types import Type, spine
-from xetal.evaluator import support
-from xetal.evaluator.instances import Floats, captures_of, dtype_of, floats_at, uncurried
-from xetal.evaluator.ir import Input, Kind, Lifetime, Procedure, Statement, Variable
-from xetal.primitives.axes import subscripted
-from xetal.primitives.record import Builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function
-from xetal.syntax.tree import (
+from xetal.language.checker.symbols import Symbol
+from xetal.language.checker.types import Type, spine
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.evaluator import support
+from xetal.language.evaluator.instances import Floats, captures_of, dtype_of, floats_at, uncurried
+from xetal.language.evaluator.ir import Input, Kind, Lifetime, Procedure, Statement, Variable
+from xetal.language.primitives.axes import subscripted
+from xetal.language.primitives.record import Builtin
+from xetal.language.syntax.tree import (
     Apply,
     Bind,
     Guard,
@@ -28,6 +27,7 @@ from xetal.syntax.tree import (
     Tuple,
     bound_names,
 )
+from xetal.language.values.functions import Function
 
 MAX_INSTANCES = 1024
 
@@ -59,7 +59,7 @@ class Lowering:
                 message = f"this function is used at more than {MAX_INSTANCES} types"
                 raise XetalError("too-large", message, node.span)
             parameters, body, lazy = uncurried(node)
-            # It is noted before its body is written, as it may call itself.
+            # It is registered before its body is written, since it may call itself.
             instances[floats] = Procedure(name, node, len(parameters), lazy)
             _Body(self, instances[floats], floats).write(parameters, node, body)
         return instances[floats]
@@ -76,7 +76,7 @@ class _Callee(NamedTuple):
 
 
 class _Body:
-    """Writes the statements of one procedure. A method for an expression gives its value."""
+    """Writes the statements of one procedure. Lowering an expression gives its IR input."""
 
     def __init__(self, lowering: Lowering, procedure: Procedure, floats: Floats) -> None:
         self._lowering, self._procedure, self._floats = lowering, procedure, floats
@@ -94,7 +94,7 @@ class _Body:
         for parameter in parameters:
             argument = self._locals[parameter.symbol]
             if parameter.symbol.is_mutable:
-                slot = self._locals[parameter.symbol] = self._builtin(support.NEW_SLOT, parameter)
+                slot = self._new_slot(parameter.symbol, parameter)
                 self._do("store", parameter.name, [slot, argument], parameter)
             elif self._checks and parameter.name == "@":
                 self._builtin(self._checks.REQUIRE_UNIT, parameter, argument)
@@ -132,8 +132,8 @@ class _Body:
             return self._expression(node)
         for name in bound_names(node.target):  # first, since a lambda may mention its own variable
             if name.meaning.is_mutable and name.meaning.binder is name and not name.meaning.slot:
-                self._locals[name.meaning] = self._builtin(support.NEW_SLOT, name)
-        # A function is lowered where it is used. Its slot only shows that it has been defined.
+                self._new_slot(name.meaning, name)
+        # A function is lowered where it is used. It is bound to True, only to mark it as defined.
         is_function = isinstance(node.target, Name) and node.target.meaning.function
         value = True if is_function else self._expression(node.value)
         self._bind(node.target, value)
@@ -147,6 +147,8 @@ class _Body:
                 self._do("store", target.text, [self._slot(target), value], target)
             else:
                 self._locals[target.meaning] = value
+                if not target.meaning.function:
+                    self._procedure.names[target.text] = value
         elif target.parts:
             if self._checks:
                 self._builtin(self._checks.REQUIRE_TUPLE, target, value, len(target.parts))
@@ -155,6 +157,11 @@ class _Body:
             for part, item in zip(target.parts, parts, strict=True):
                 self._bind(part, item)
 
+    def _new_slot(self, symbol: Symbol, node: Node) -> Variable:
+        slot = self._locals[symbol] = self._builtin(support.NEW_SLOT, node)
+        slot.name = symbol.name
+        return slot
+
     def _slot(self, name: Name) -> Input:
         return name.meaning.slot or self._locals[name.meaning]
 
@@ -162,7 +169,7 @@ class _Body:
 
     def _expression(self, node: Node) -> Input:
         match node:
-            case Literal() | Strand() if _is_ready(node):
+            case Literal() | Strand() if _is_trivial(node):
                 return support.literal_value(node, self._dtype(node.type))
             case Strand():
                 items = self._compute("pack", None, self._from_right(node.items), node)
@@ -200,7 +207,7 @@ class _Body:
                 function = self._builtin_function(node)
                 return _Callee("builtin", function, function.needs)
             case Name(meaning=Symbol(function=Lambda() as definition)):
-                if node.early:
+                if node.early:  # the load fails if the definition has not run yet
                     self._compute("load", node.text, [node.meaning.slot], node)
                 name, floats = node.text, floats_at(node, self._floats)
             case Lambda():
@@ -255,10 +262,10 @@ class _Body:
         return self._compute(callee.kind, callee.subject, [*arguments, *callee.captures], calls[-1])
 
     def _call_unknown(self, function: Input, call: Apply) -> Variable:
-        """Only the function's value knows whether its parameters are lazy, so it is asked."""
+        """Apply a function value. Whether a parameter is lazy has to be asked at run time."""
         arguments: list[Input] = []
         for at, node in reversed([*enumerate(call.arguments)]):
-            if _is_ready(node) or (type(function) is Function and function.builtin):
+            if _is_trivial(node) or (type(function) is Function and function.builtin):
                 arguments.insert(0, self._expression(node))
             else:
                 waits = self._builtin(support.IS_LAZY, call, function, at)
@@ -279,7 +286,7 @@ def _arity(node: Node) -> int:
     return len(spine(node.type)) - 1 if node.type else 0
 
 
-def _is_ready(node: Node) -> bool:
+def _is_trivial(node: Node) -> bool:
     """Whether evaluating the node cannot fail, has no effect, and gives the same at any time."""
     match node:
         case Name(meaning=Symbol() as symbol):

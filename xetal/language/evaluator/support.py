@@ -5,14 +5,14 @@ from typing import Any
 
 from numpy import ndarray
 
-from xetal.primitives.axes import subscripted
-from xetal.primitives.core import stack
-from xetal.primitives.record import Builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function, is_lazy
-from xetal.runtime.host import Slot
-from xetal.runtime.values import FLOAT, Value, boxes, from_items, from_text
-from xetal.syntax.tree import Literal, Node, Strand
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.axes import subscripted
+from xetal.language.primitives.core import stack
+from xetal.language.primitives.record import Builtin
+from xetal.language.syntax.tree import Literal, Node, Strand
+from xetal.language.values.arrays import FLOAT, Value, boxes, from_items, from_text
+from xetal.language.values.functions import Function, is_lazy
+from xetal.language.values.slots import Slot
 
 
 def literal_value(node: Node, dtype: Any) -> Value:

@@ -7,15 +7,16 @@ from typing import Any
 
 from numpy import ndarray
 
-from xetal.checker.notation import parse_signature
-from xetal.checker.types import ADMITTED, FLOATS, NUM, TRUTHY, Con, Type, Var, spine
-from xetal.evaluator.support import internal
-from xetal.primitives.arithmetic import add, maximum, minimum, multiply, subtract
-from xetal.primitives.record import BUILTINS, Builtin, name_of
-from xetal.runtime.errors import XetalError, afresh
-from xetal.runtime.functions import Function, apply
-from xetal.runtime.traced import before_effect, concrete
-from xetal.runtime.values import FLOAT, Value, as_array, as_value
+from xetal.language.checker.notation import parse_signature
+from xetal.language.checker.types import ADMITTED, FLOATS, NUM, TRUTHY, Con, Type, Var, spine
+from xetal.language.diagnostics.errors import XetalError, afresh
+from xetal.language.evaluator.support import internal
+from xetal.language.primitives.arithmetic import add, maximum, minimum, multiply, subtract
+from xetal.language.primitives.record import BUILTINS, Builtin, name_of
+from xetal.language.values.arrays import FLOAT, Value, as_array, as_value
+from xetal.language.values.functions import Function, apply
+from xetal.language.values.nested import leaves_of, map_leaves
+from xetal.language.values.traced import before_effect, concrete
 
 _FORMS = {
     "int": "Int", "int64": "Int", "bool": "Int", "float": "Float", "float64": "Float",
@@ -27,13 +28,8 @@ _CODES = {
     "->": "not-a-function",
     "Unit": "not-unit",
 }
-_CLOSED = {
-    add,
-    subtract,
-    multiply,
-    maximum,
-    minimum,
-}  # on numbers of one type, these need no checks
+# Given numbers of one type, these give that type again, so a fold with them needs no checks.
+_CLOSED = {add, subtract, multiply, maximum, minimum}
 
 
 def _fail(error: XetalError) -> None:
@@ -57,7 +53,7 @@ REQUIRE_TUPLE = internal("require_tuple", _require_tuple)
 
 @cache
 def checking(record: Builtin) -> Builtin:
-    """The record, with code that first makes the arguments fit its signature."""
+    """A copy of the record whose code first checks its arguments against the signature."""
     parameters = spine(parse_signature(record.signature))[:-1]
     operands = record.operands
     if not parameters:
@@ -82,25 +78,20 @@ def checking(record: Builtin) -> Builtin:
 
 
 def _fitted(name: str, parameters: list[Type], arguments: tuple[Value, ...]) -> list[Value]:
-    """The arguments, with each Int that meets a Float made one."""
+    """Check the arguments, and convert Ints to Floats wherever the signature makes them meet."""
     seen: dict[Var, set[str]] = {}
-    parameters = list(map(_spelled_out, parameters, arguments))
     for parameter, argument in zip(parameters, arguments, strict=True):
         _check(name, parameter, argument, seen)
     return [_promoted(each, it, seen) for each, it in zip(parameters, arguments, strict=True)]
 
 
-def _spelled_out(wanted: Type, value: Value) -> Type:
-    """A type of the class Floats, as the tuples of Float that this value would have to be."""
-    if not (isinstance(wanted, Var) and wanted.classes & FLOATS):
-        return wanted
-    if type(value) is tuple:
-        return Con(",", tuple([_spelled_out(wanted, part) for part in value]))
-    return Con("Float")
+def _is_nested_floats(wanted: Type) -> bool:
+    """Whether the type is of the class Floats: Float arrays in any tuples and boxes."""
+    return isinstance(wanted, Var) and bool(wanted.classes & FLOATS)
 
 
 def _unchecked_if_closed(operands: list[Value], others: list[Value]) -> list[Value]:
-    """The plain built-ins in place of the operands, where that is safe: they have fast paths."""
+    """The operands without their checks, where that is safe, so that NumPy can fold with them."""
     records = [
         BUILTINS.get(name_of(it)) for it in operands if type(it) is Function and not it.given
     ]
@@ -118,7 +109,12 @@ def _form(value: Value) -> str:
 
 
 def _check(name: str, wanted: Type, value: Value, seen: dict[Var, set[str]]) -> None:
+    """Raise an error unless the value fits. `seen` gathers the forms of each type variable."""
     form = _form(value)
+    if _is_nested_floats(wanted):
+        for array in leaves_of(value):
+            _check(name, Con("Float"), array, seen)
+        return
     if isinstance(wanted, Var):
         forms = seen.setdefault(wanted, set())
         forms.update([form] if form else [])
@@ -146,6 +142,8 @@ def _check(name: str, wanted: Type, value: Value, seen: dict[Var, set[str]]) -> 
 
 
 def _promoted(wanted: Type, value: Value, seen: dict[Var, set[str]]) -> Any:
+    if _is_nested_floats(wanted):
+        return map_leaves(lambda array: _promoted(Con("Float"), array, seen), value)
     if isinstance(wanted, Con) and wanted.name == ",":
         return tuple(
             _promoted(part, it, seen) for part, it in zip(wanted.parts, value, strict=True)

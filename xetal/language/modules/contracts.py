@@ -1,15 +1,15 @@
-"""What a macro declares about its arguments, and the checks that hold each call to that."""
+"""What a macro declares about its arguments, and the checks that enforce it at each call."""
 
 import re
 from dataclasses import dataclass
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source, Span
-from xetal.syntax.parser import parse
-from xetal.syntax.scanner import scan
-from xetal.syntax.tokens import NAMES, Token, contents_of
-from xetal.syntax.tree import Bind, Lambda, Node, bound_names, walk
-from xetal.system.hooks import MacroCall
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.syntax.parser import parse
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.tokens import NAMES, Token, contents_of
+from xetal.language.syntax.tree import Bind, Lambda, Node, bound_names, walk
+from xetal.language.system.hooks import MacroCall
 
 _KINDS = {"@", "text", "code", "notation"}
 
@@ -38,8 +38,8 @@ class Contract:
                 raise XetalError("shadows-anaphor", message, side.span)
 
     def check_text(self, call: MacroCall, text: str) -> None:
-        """A macro must copy every name and number in its arguments to its text."""
-        # A long argument that stands whole in the text is copied, and need not be read.
+        """A macro must copy every name and number in its arguments to its expansion."""
+        # A long argument that appears verbatim in the expansion need not be compared word by word.
         sides = [it for it in (call.left, call.right) if it.value and self.copies]
         sides = [it for it in sides if len(it.value) < 1000 or it.value not in text]
         tokens = lexed(text) if sides else None
@@ -97,14 +97,14 @@ def _check_code_string(side: Token, kind: str) -> None:
 
 
 def _parsed(tokens: list[Token]) -> list[Node]:
-    """The statements of an argument. Its macro calls, not yet expanded, pass as functions."""
+    """The statements of an argument. Unexpanded macros in it are parsed as functions."""
     return parse([Token("FUNCTION", t.text, t.span) if t.kind == "MACRO" else t for t in tokens])
 
 
 def _bound_in(side: Token) -> set[str]:
     try:
         statements = _parsed(lexed(side.value or "") or [])
-    except XetalError:  # it need not be whole code; if it should be, the expansion will show that
+    except XetalError:  # it may be a fragment; a real error will show in the expansion
         return set()
     names = set()
     for node in walk(*statements):
@@ -116,7 +116,7 @@ def _bound_in(side: Token) -> set[str]:
 
 
 def _words(tokens: list[Token], in_strings: bool = False) -> set[str]:
-    """The names, without prefix or axes, and the numbers as spelled."""
+    """The names among the tokens, without prefix or axes, and the numbers as written."""
     words = set()
     for token in tokens:
         if token.kind in (*NAMES, "NUMBER", "EXPONENT"):

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from xetal import libraries
-from xetal.checker.names import FRESH_NAMESPACE
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host
-from xetal.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
+from xetal.language.checker.names import FRESH_NAMESPACE
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.runtime.files import library_path, watched
+from xetal.language.runtime.host import host
+from xetal.language.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
 
 _SUFFIXES = (".xtl", ".xtlm")
 
@@ -70,24 +70,23 @@ def find_library(name: str, beside: Path) -> list[Path]:
     if "/" in name or name.endswith(_SUFFIXES):
         folders, files = [beside], [name]
     else:
-        listed = filter(None, os.environ.get("XETAL_PATH", "").split(os.pathsep))
-        folders = [beside, Path("userlibs"), *host().path, *map(Path, listed), libraries.FOLDER]
+        folders = [beside, Path("userlibs"), *library_path()]
         files = [name + suffix for suffix in _SUFFIXES]
     for folder in folders:
         if found := [folder / file for file in files if _is_there(folder / file)]:
             return found
-    if name in libraries.IN_PYTHON:
-        return [libraries.FOLDER / f"{libraries.IN_PYTHON[name]}.py"]
-    from xetal.checker.suggestions import did_you_mean
+    if found := host().libraries.files(name):
+        return found
+    from xetal.language.checker.suggestions import did_you_mean
 
-    tried = ", ".join(dict.fromkeys(os.path.abspath(folder) for folder in folders[:-1] or folders))
-    hint = did_you_mean(name, libraries.names()) or f"looked in {tried}"
+    tried = ", ".join(dict.fromkeys(os.path.abspath(folder) for folder in folders))
+    hint = did_you_mean(name, host().libraries.names()) or f"looked in {tried}"
     raise XetalError("library-not-found", f"there is no library {name}", hint=hint)
 
 
 def _is_there(file: Path) -> bool:
     """Whether a file has this very name. On macOS and Windows a lookup ignores letter case."""
-    if not os.path.isfile(file):
+    if not os.path.isfile(watched(file)):
         return False
     try:
         names = os.listdir(file.parent)

@@ -8,35 +8,35 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from xetal import libraries
-from xetal.checker.names import FRESH_NAMESPACE, Resolver
-from xetal.checker.symbols import FileKind, Import, Resolved, Scope, Symbol
-from xetal.modules.imports import (
+from xetal.language.checker.names import FRESH_NAMESPACE, Resolver
+from xetal.language.checker.symbols import FileKind, Import, Resolved, Scope, Symbol
+from xetal.language.diagnostics.errors import XetalError, with_place
+from xetal.language.diagnostics.source import Source
+from xetal.language.modules.imports import (
     ImportStatement,
     find_library,
     reserved_alias,
     statements_of,
     take_imports,
 )
-from xetal.primitives.record import Builtin
-from xetal.runtime.errors import XetalError, with_place
-from xetal.runtime.host import Host, running
-from xetal.runtime.source import Source
-from xetal.syntax.parser import parse
-from xetal.syntax.reading import read_source
-from xetal.syntax.scanner import scan
-from xetal.syntax.spelling import to_ascii
-from xetal.syntax.tokens import NAMES, Token
-from xetal.syntax.tree import Bind, Name, Node
+from xetal.language.primitives.record import Builtin
+from xetal.language.runtime.bundle import Bundle
+from xetal.language.runtime.host import Host, Settings, host, running
+from xetal.language.syntax.parser import parse
+from xetal.language.syntax.reading import read_source
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.syntax.tokens import NAMES, Token
+from xetal.language.syntax.tree import Bind, Name, Node
 
 Exports = Mapping[str, Symbol | Builtin]
 
-# An export's prefix, or a macro other than `u_se<`. Most programs have neither.
+# A file can export only if it has `l:`, `m:` or a macro other than `u_se<`. Most have none.
 _SIGN_OF_EXPORTS = r"(?<![a-z])[lm]:|[ˡᵐ]|(?<=[\w\u0332])(?<!u[_\u0332]se)<"
 
 
 class Loader:
-    """Loads one input. `loaded` is the libraries that the program has from earlier ones."""
+    """Loads one input. `loaded` caches the libraries that earlier inputs imported."""
 
     def __init__(self, loaded: dict[object, Any], loading: tuple[str, ...] = ()) -> None:
         self.units: list[Resolved] = []  # in the order they run
@@ -47,15 +47,13 @@ class Loader:
     def load(self, source: Source, scope: Scope, growing: bool = False) -> Resolved:
         tokens = self.import_all(source, scope, growing)
         if any(token.kind == "MACRO" for token in tokens):
-            from xetal.modules.macros import Expander
+            from xetal.language.modules.macros import Expander
 
             tokens = Expander(scope).expand(tokens)
         try:
             statements = parse(tokens)
         except XetalError as error:
-            from xetal.checker.suggestions import with_spelling_hint
-
-            raise with_spelling_hint(error, tokens, scope) from None
+            raise _with_hint(error, tokens, scope) from None
         if scope.kind != "program":
             require_bindings(statements)
         statements = Resolver(scope, growing, self.warnings).resolve(statements)
@@ -64,14 +62,17 @@ class Loader:
 
     def expanded_text(self, source: Source, scope: Scope, growing: bool = False) -> str:
         """The source in ASCII, with each macro call replaced by its text."""
-        from xetal.modules.macros import Expander
+        from xetal.language.modules.macros import Expander
 
         tokens = self.import_all(source, scope, growing)
         return Expander(scope).expanded_text(to_ascii(source).text, tokens)
 
     def import_all(self, source: Source, scope: Scope, growing: bool) -> list[Token]:
         """Carry out the imports, and give the tokens of the other statements."""
-        tokens = scan(source)
+        try:
+            tokens = scan(source)
+        except XetalError as error:
+            raise _with_hint(error, [], scope) from None
         refuse_fresh_names(tokens)
         imports, tokens = take_imports(tokens)
         outer, made = self._loading, set[str]()
@@ -106,22 +107,21 @@ class Loader:
         aliases.add(alias)
 
     def _library(self, name: str, path: Path) -> Any:
-        if name in libraries.IN_PYTHON and path.suffix == ".py":
-            return libraries.python_module(name).EXPORTS
-        if part := libraries.python_part(path):
-            return part.EXPORTS
+        if records := host().libraries.records(path):
+            return records
         key = os.path.realpath(path), path.stat().st_mtime_ns  # a session sees an edited library
         if key not in self._loaded:
             self._loaded[key] = (self._macros if path.suffix == ".xtlm" else self._exports)(path)
         return self._loaded[key]
 
     def _macros(self, path: Path) -> Any:
-        from xetal.modules.macro_library import MacroLibrary
+        from xetal.language.modules.macro_library import MacroLibrary
 
         def macros_among(loaded: dict[object, Any]) -> dict[object, Any]:
             return {key: it for key, it in loaded.items() if isinstance(it, MacroLibrary)}
 
-        # What it imports runs with it, not with the program. Macros keep no state, so are shared.
+        # A macro library gets its own copies of the libraries that it imports, apart from the
+        # program's. Only macro libraries are shared, since they keep no state.
         apart = Loader(macros_among(self._loaded), self._loading)
         apart.load(read_source(path), Scope("macros"))
         self._loaded |= macros_among(apart._loaded)
@@ -129,7 +129,9 @@ class Loader:
         return MacroLibrary(apart.units)
 
     def _exports(self, path: Path) -> Exports:
-        names = self.load(read_source(path), Scope("library")).scope.names
+        source = read_source(path)
+        source.is_bundled = path in host().libraries.files(path.stem)
+        names = self.load(source, Scope("library")).scope.names
         exports = {name[2:]: symbol for name, symbol in names.items() if name.startswith("l:")}
         if not exports:
             hint = "an export is bound under `l:`, as in `l:d_ouble := { 2 * _r }`"
@@ -137,17 +139,26 @@ class Loader:
         return exports
 
 
-def kind_of(source: Source) -> FileKind:
-    """What a file named on the command line is."""
+def _with_hint(error: XetalError, tokens: list[Token], scope: Scope) -> XetalError:
+    from xetal.language.checker.suggestions import with_syntax_hint
+
+    return with_syntax_hint(error, tokens, scope)
+
+
+def kind_of(source: Source, libraries: Bundle) -> FileKind:
+    """Whether a file is a program, a library or a macro library."""
     if not re.search(_SIGN_OF_EXPORTS, source.text):
         return "program"
     tokens = scan(source)
     kind = kind_from(source, tokens)
     if kind == "program" and _may_export_by_macro(tokens):
-        from xetal.modules.macros import Expander
+        from xetal.language.modules.macros import Expander
 
         # This is only a look ahead. If the file fails, it will fail again when it is loaded.
-        with suppress(XetalError), running(Host(effects=False)):
+        with (
+            suppress(XetalError),
+            running(Host(libraries, Settings(effects=False, program=source.path))),
+        ):
             scope = Scope()
             tokens = Loader({}).import_all(source, scope, growing=False)
             return kind_from(source, Expander(scope).expand(tokens))
@@ -155,7 +166,7 @@ def kind_of(source: Source) -> FileKind:
 
 
 def kind_from(source: Source, tokens: list[Token]) -> FileKind:
-    """What a file with these tokens is."""
+    """The kind of a file, judged by the names among its tokens."""
     if source.text.startswith(("#!", "⍝!")):
         return "program"
     for token, following in pairwise(tokens):
@@ -166,7 +177,7 @@ def kind_from(source: Source, tokens: list[Token]) -> FileKind:
 
 
 def _may_export_by_macro(tokens: list[Token]) -> bool:
-    """Whether a file has macro calls as statements, and otherwise only what a library may."""
+    """Whether a file holds only bindings and macro calls, which might expand to exports."""
     statements = [each for each in statements_of(tokens) if len(each) > 1 or each[0].text.strip()]
     calls = [each[1].text for each in statements if each[1:] and each[1].kind == "MACRO"]
     bindings = [each for each in statements if each[1:] and each[1].kind == ":="]

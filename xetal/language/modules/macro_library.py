@@ -2,12 +2,11 @@
 
 import io
 from dataclasses import replace
-from functools import cached_property
 
-from xetal.checker.notation import show_type
-from xetal.checker.program import Checker
-from xetal.checker.symbols import Resolved, Symbol
-from xetal.checker.types import (
+from xetal.language.checker.notation import show_type
+from xetal.language.checker.program import Checker
+from xetal.language.checker.symbols import Resolved, Symbol
+from xetal.language.checker.types import (
     CHAR,
     UNIT,
     MismatchError,
@@ -18,17 +17,21 @@ from xetal.checker.types import (
     unify,
     variables,
 )
-from xetal.evaluator import walking
-from xetal.evaluator.program import Program, lowered, run_program
-from xetal.modules.contracts import read_contract
-from xetal.modules.system_macros import SYSTEM_MACROS
-from xetal.runtime.errors import XetalError, labelled
-from xetal.runtime.functions import apply_two
-from xetal.runtime.host import host, running
-from xetal.runtime.printing import text_of
-from xetal.runtime.values import Value, from_text
-from xetal.syntax.tree import Name
-from xetal.system.hooks import MacroCall
+from xetal.language.diagnostics.errors import XetalError, labelled
+from xetal.language.evaluator.program import Program, lowered, run_program
+from xetal.language.evaluator.walking import PlainEngine
+from xetal.language.modules.contracts import read_contract
+from xetal.language.modules.system_macros import SYSTEM_MACROS
+from xetal.language.runtime.caching import cached_property
+from xetal.language.runtime.dice import Dice
+from xetal.language.runtime.engine import using
+from xetal.language.runtime.host import Calls, Console, host, running
+from xetal.language.syntax.tree import Name
+from xetal.language.system.hooks import MacroCall
+from xetal.language.text.printing import text_of
+from xetal.language.values.arrays import Value, from_text
+from xetal.language.values.functions import apply_two
+from xetal.language.values.slots import journaling
 
 
 class MacroLibrary:
@@ -49,7 +52,7 @@ class MacroLibrary:
             self._contracts[name] = read_contract(span, self.names)
 
     def run(self, name: str, call: MacroCall) -> str:
-        """The text of a call. The library starts afresh each time, so no state survives."""
+        """The expansion of a call. The library starts afresh each time, so no state survives."""
         if name not in self.symbols:
             raise XetalError("not-exported", f"the library has no macro `{name}`", call.name.span)
         self._contracts[name].check_call(call)
@@ -61,16 +64,15 @@ class MacroLibrary:
             result = apply_two(macros[self.names.index(name)], *sides)
             return printed.getvalue() + text_of(result)
 
-        # It runs plainly, since `fast/` counts on top-level values being bound only once.
-        world = replace(host(), output=printed, seed=0, macro_call=call, traps=[], journal=[])
-        world.fast, world.run = None, walking.run
+        world = replace(host(), console=Console(printed), dice=Dice(0), calls=Calls(macro=call))
         try:
-            with running(world):
+            # Each call binds the library's names anew, which only the plain engine allows.
+            with running(world), using(PlainEngine()), journaling(None):
                 program = self._program
                 _check_types(self.symbols[name], call)
-                text = host().supervise(lambda: expansion(program))
+                text = host().settings.supervise(lambda: expansion(program))
         except XetalError as error:
-            if error._span and error._span.source.path != call.span.source.path:
+            if error.span and error.span.source.path != call.span.source.path:
                 labelled(error, call.span, "while expanding this")
             raise
         return text
@@ -80,7 +82,7 @@ class MacroLibrary:
 
     @cached_property
     def _program(self) -> Program:
-        """The library's bindings, and then the name of each macro."""
+        """A program that runs the library's bindings, and then yields each macro as a value."""
         uses = [
             Name(it.binder.span, it.name, meaning=it) for it in self.symbols.values() if it.binder
         ]

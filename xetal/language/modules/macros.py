@@ -1,18 +1,18 @@
-"""Macro expansion: finds each call among a file's tokens, and puts its text in its place."""
+"""Macro expansion: finds each call among a file's tokens, and replaces it by its expansion."""
 
 from collections.abc import Iterator
 from itertools import count, islice
 
-from xetal.checker.symbols import Scope
-from xetal.modules.origins import traced
-from xetal.modules.system_macros import SYSTEM_MACROS
-from xetal.runtime.errors import XetalError, with_place
-from xetal.runtime.host import host
-from xetal.runtime.source import Source
-from xetal.syntax.reading import MAX_SOURCE
-from xetal.syntax.scanner import Scanner, scan
-from xetal.syntax.spelling import to_ascii
-from xetal.syntax.tokens import (
+from xetal.language.checker.symbols import Scope
+from xetal.language.diagnostics.errors import XetalError, with_place
+from xetal.language.diagnostics.source import Source
+from xetal.language.modules.origins import traced
+from xetal.language.modules.system_macros import SYSTEM_MACROS
+from xetal.language.runtime.host import host
+from xetal.language.syntax.reading import MAX_SOURCE
+from xetal.language.syntax.scanner import Scanner, scan
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.syntax.tokens import (
     CLOSERS,
     NAMES,
     OPENERS,
@@ -20,10 +20,12 @@ from xetal.syntax.tokens import (
     Token,
     namespace_of,
 )
-from xetal.system.hooks import MacroCall
+from xetal.language.system.hooks import MacroCall
+from xetal.language.text.edits import Edit, applied
 
 MAX_NESTING = 32
-# Of the calls in other macros' text. A macro that doubles would take minutes to reach MAX_SOURCE.
+# Limits on the calls that other macros write. Without them, a macro that calls itself twice would
+# run for minutes before it reached MAX_SOURCE.
 MAX_CALLS, MAX_TOKENS = 20_000, 500_000
 
 _SIDES = ("STRING", "@")
@@ -54,20 +56,17 @@ class Expander:
         return expanded
 
     def expanded_text(self, text: str, tokens: list[Token], depth: int = 0) -> str:
-        """The same as text, for reading. `tokens` are those of `text`, which is ASCII."""
-        pieces, done = [], 0
-        for part in self._parts(tokens):
-            if isinstance(part, MacroCall):
-                inside = self.expanded_text(*self._result(part, depth), depth + 1)
-                pieces += [
-                    text[done : part.span.start],
-                    inside if part.is_statement else f"({inside})",
-                ]
-                done = part.span.end
-        return "".join([*pieces, text[done:]])
+        """Like `expand`, but gives text to read. `text` is ASCII, and `tokens` are its tokens."""
+        edits = []
+        for call in self._parts(tokens):
+            if isinstance(call, MacroCall):
+                inside = self.expanded_text(*self._result(call, depth), depth + 1)
+                written = inside if call.is_statement else f"({inside})"
+                edits.append(Edit(call.span.start, call.span.end, written))
+        return applied(edits, text)
 
     def _parts(self, tokens: list[Token]) -> Iterator[Token | MacroCall]:
-        """The tokens, with the three of each call as one."""
+        """The tokens, with each call's left side, name and right side joined as a MacroCall."""
         kinds = ["NEWLINE"] * 2 + [token.kind for token in tokens] + ["NEWLINE"] * 3
         opened, index = ["{"], 0
         while index < len(tokens):
@@ -90,7 +89,7 @@ class Expander:
             index += 1
 
     def _definition(self, name: Token, following: str, at_top: bool) -> Token:
-        """A macro's name outside a call must be defining it. To the parser it is a function's."""
+        """Outside a call, a macro's name may only be defined. It is parsed as a function's."""
         if following != ":=":
             raise _bad_call(name)
         if not (at_top and self._scope.kind == "macros" and name.text.startswith("m:")):
@@ -130,8 +129,8 @@ class Expander:
             text: str = library.macros.run(name.removeprefix(alias), call)
             return text
         if name in SYSTEM_MACROS:
-            return host().supervise(lambda: SYSTEM_MACROS[name].run(call))
-        from xetal.checker.suggestions import did_you_mean
+            return host().settings.supervise(lambda: SYSTEM_MACROS[name].run(call))
+        from xetal.language.checker.suggestions import did_you_mean
 
         imported = self._scope.imports.items()
         known = [
@@ -152,9 +151,6 @@ def _bad_call(name: Token) -> XetalError:
 
 def _with_alias(source: Source, alias: str) -> str:
     """A macro's text, with the caller's alias for its library in place of `m:`."""
-    pieces, done = [], 0
-    for token in scan(source) if "m:" in source.text else ():
-        if token.kind in NAMES and token.text.startswith("m:"):
-            pieces += [source.text[done : token.span.start], alias]
-            done = token.span.start + 2
-    return "".join([*pieces, source.text[done:]])
+    tokens = scan(source) if "m:" in source.text else []
+    starts = [it.span.start for it in tokens if it.kind in NAMES and it.text.startswith("m:")]
+    return applied([Edit(start, start + len("m:"), alias) for start in starts], source.text)

@@ -1,22 +1,25 @@
-"""Where a part of a macro's text was written: in an argument that it copied, or at the call."""
+"""Maps spans in a macro's expansion back to the source, so that errors point at the user's text.
+
+A macro returns plain text, so each span is found again by searching the call's arguments for it.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import islice, takewhile
 from operator import eq
 
-from xetal.runtime.source import Source, Span
-from xetal.syntax.tokens import contents_of
-from xetal.system.hooks import MacroCall
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.syntax.tokens import contents_of
+from xetal.language.system.hooks import MacroCall
 
-_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z0-9_])(?:[A-Za-z0-9]|_(?![0-9]))")  # axes are a word apart
+_INSIDE_A_WORD = re.compile(r"(?<=[A-Za-z0-9_])(?:[A-Za-z0-9]|_(?![0-9]))")  # `_2` is its own word
 
 
 def traced(text: str, call: MacroCall) -> Source:
-    """A macro's text, whose places lead into the arguments that it copied, or to the call."""
+    """The expansion as a Source. A span maps into an argument if it can, and else to the call."""
 
     def origin(start: int, end: int) -> Span:
-        # Macros put parentheses round what they copy, and a part takes in those around it.
+        # A span may include parentheses that the macro added, so strip them until it is found.
         while not (copies := _copies(text[start:end], call)) and text.startswith("(", start, end):
             start, end = start + 1, end - 1
         if not copies:
@@ -26,7 +29,7 @@ def traced(text: str, call: MacroCall) -> Source:
         best = [index for index, length in enumerate(shared) if length == most]
         if len(best) == 1:
             return copies[best[0]]
-        # Where the surroundings cannot tell, the third in the text is the third in the arguments.
+        # On a tie, match by order: the nth occurrence here is the nth in the arguments.
         earlier = len(_whole_words(text[start:end], Source("", text[:start])))
         return copies[min(best, key=lambda index: abs(index - earlier))]
 
@@ -34,7 +37,7 @@ def traced(text: str, call: MacroCall) -> Source:
 
 
 def _copies(part: str, call: MacroCall) -> list[Span]:
-    """The places in the call's arguments that read the same as a part of its text."""
+    """Each occurrence, in the call's arguments, of a part of its expansion."""
     sides = [contents_of(side) for side in (call.left, call.right) if side.kind == "STRING"]
     return [span for side in sides for span in _whole_words(part, side)]
 
@@ -54,7 +57,7 @@ def _cuts_a_word(span: Span) -> bool:
 
 
 def _shared_context(text: str, start: int, end: int, copy: Span) -> int:
-    """How far a macro's text and its argument agree on either side of a part that they share."""
+    """How many characters around a shared part are the same in the expansion and the argument."""
     reach, argument = 400, copy.source.text
     after = [text[end : end + reach], argument[copy.end : copy.end + reach]]
     before = [text[:start][: -reach - 1 : -1], argument[: copy.start][: -reach - 1 : -1]]

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from xetal.modules.contracts import Contract
-from xetal.modules.imports import statements_of
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Span
-from xetal.syntax.reading import MAX_SOURCE
-from xetal.syntax.scanner import scan
-from xetal.syntax.strings import literal_of
-from xetal.syntax.tokens import SEPARATORS, Token, contents_of
-from xetal.system.errors import coded_error
-from xetal.system.hooks import MacroCall, is_configured
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Span
+from xetal.language.modules.contracts import Contract
+from xetal.language.modules.imports import statements_of
+from xetal.language.syntax.reading import MAX_SOURCE
+from xetal.language.syntax.scanner import scan
+from xetal.language.syntax.strings import literal_of
+from xetal.language.syntax.tokens import SEPARATORS, Token, contents_of
+from xetal.language.system.errors import coded_error
+from xetal.language.system.hooks import MacroCall, is_configured
 
 _BLANKS = " \t\n"
 
@@ -47,7 +47,7 @@ def _trimmed(side: Token) -> str:
 
 
 def _code(code: str) -> str:
-    """Code that more can follow: a comment at its end is ended."""
+    """The code, made safe to append to: a line feed ends any trailing comment."""
     return code.strip(_BLANKS) + ("\n" if "#" in code or "⍝" in code else "")
 
 
@@ -56,7 +56,7 @@ def _block(code: str) -> str:
 
 
 def _expression(code: str) -> str:
-    """Code as one value, in a lambda of its own if it may be more than one expression."""
+    """The code as one expression. It is wrapped in a lambda if it may have several statements."""
     is_more = re.search(r"[;◆←?\n]|:=", code.strip(_BLANKS))
     return f"({_block(code)} @)" if is_more else f"({_code(code)})"
 

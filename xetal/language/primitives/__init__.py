@@ -1,6 +1,6 @@
 """The built-in functions: one file for each family, one record for each function."""
 
-from xetal.primitives import (  # noqa: F401 - importing a family defines its records
+from xetal.language.primitives import (  # noqa: F401 - importing a family defines its records
     arithmetic,
     boxes,
     combinators,

@@ -8,19 +8,18 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from xetal.primitives.foldings import Extremes, Products, Sums
-from xetal.primitives.scalar import Scalar, is_float, overflow, scalar
-from xetal.runtime.errors import XetalError
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.values import FLOAT, INT, MAX_INT, MIN_INT, Array, Value
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.foldings import Extremes, Products, Sums
+from xetal.language.primitives.scalar import Scalar, is_float, overflow, scalar
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import BOOL, FLOAT, INT, MAX_INT, MIN_INT, Array, Value
 
 _DYADIC = "Num a => a -> a -> a"
 _ROUNDING_LIMIT = 9.0e18
 _EXPONENT_LIMIT = 2**32
-_MANY = 1024  # items, from which several quick passes beat one slow one
 
 
-def _fitted(name: str, number: Value) -> Value:
+def _unless_overflow(name: str, number: Value) -> Value:
     if type(number) is not float and not MIN_INT <= number <= MAX_INT:
         raise overflow(name)
     return number
@@ -45,7 +44,7 @@ def add(x: Value, y: Value) -> Value:
     >> 1 2 3 + 10
     11 12 13
     """
-    return _fitted("+", x + y)
+    return _unless_overflow("+", x + y)
 
 
 @scalar("-", _DYADIC, bulk=np.subtract, growth=operator.add, overflows=True, identity=0)
@@ -55,7 +54,7 @@ def subtract(x: Value, y: Value) -> Value:
     >> 10 - 1 2 3
     9 8 7
     """
-    return _fitted("-", x - y)
+    return _unless_overflow("-", x - y)
 
 
 @scalar(
@@ -73,10 +72,10 @@ def multiply(x: Value, y: Value) -> Value:
     >> 2 * 1 2 3
     2 4 6
     """
-    return _fitted("*", x * y)
+    return _unless_overflow("*", x * y)
 
 
-@scalar("/", "Num a => a -> a -> Float", bulk=np.divide, doubtful=lambda x, y: y == 0, identity=1)
+@scalar("/", "Num a => a -> a -> Float", bulk=np.divide, may_fail=lambda x, y: y == 0, identity=1)
 def divide(x: Value, y: Value) -> Value:
     """The quotient, always a Float.
 
@@ -88,14 +87,14 @@ def divide(x: Value, y: Value) -> Value:
     return float(x) / float(y)
 
 
-def _undividable(x: Value, y: Value) -> Any:
+def _division_fails(x: Value, y: Value) -> Any:
     if type(y) is not ndarray and y != -1:
         return y == 0
     return (y == 0) | (y == -1) & (x == np.int64(MIN_INT))
 
 
 def _check_division(name: str, x: int, y: int) -> None:
-    if _undividable(x, y):
+    if _division_fails(x, y):
         raise overflow(name) if y else _division_by_zero(name)
 
 
@@ -103,7 +102,7 @@ def _check_division(name: str, x: int, y: int) -> None:
     "d_iv",
     "Int -> Int -> Int",
     bulk=np.floor_divide,
-    doubtful=_undividable,
+    may_fail=_division_fails,
     growth=lambda x, y: x,
     has_several_errors=True,
 )
@@ -126,7 +125,7 @@ def remainders(x: Value, y: Value) -> Any:
     "m_od",
     "Int -> Int -> Int",
     bulk=remainders,
-    doubtful=_undividable,
+    may_fail=_division_fails,
     growth=lambda x, y: y,
     has_several_errors=True,
 )
@@ -140,7 +139,7 @@ def modulo(x: int, y: int) -> int:
     return x % y
 
 
-def _unraisable(x: Value, y: Value) -> Any:
+def _power_may_fail(x: Value, y: Value) -> Any:
     if not is_float(x):
         return (y < 0) | (y >= np.int64(_EXPONENT_LIMIT))
     fractional = y % 1 != 0
@@ -159,7 +158,7 @@ def _powers(x: Value, y: Value) -> Array:
     _DYADIC,
     bulk=_powers,
     exact=lambda x, y: (np.float_power if is_float(x) else np.power)(x, y),
-    doubtful=_unraisable,
+    may_fail=_power_may_fail,
     growth=lambda x, y: max(x, 1) ** min(y, 64),
     has_several_errors=True,
     overflows=True,
@@ -171,7 +170,7 @@ def power(x: Value, y: Value) -> Value:
     1 2 1024
     """
     if type(x) is float:
-        if _unraisable(x, y):
+        if _power_may_fail(x, y):
             raise XetalError("complex-result", "`^` cannot take a root of a negative number")
         return float(np.float_power(x, y))
     if y < 0:
@@ -179,29 +178,19 @@ def power(x: Value, y: Value) -> Value:
         raise XetalError("negative-exponent", "`^` on Ints needs an exponent from 0 up", hint=hint)
     if y >= (_EXPONENT_LIMIT if abs(x) < 2 else 64):
         raise overflow("^")
-    return _fitted("^", x**y)
+    return _unless_overflow("^", x**y)
 
 
-def _choosing(prefers: np.ufunc, extreme: np.ufunc) -> Callable[[Value, Value], Any]:
-    """NumPy's own maximum and minimum treat NaN and -0.0 differently from the language's."""
-
-    def bulk(x: Value, y: Value) -> Any:
-        if not is_float(x):
-            return extreme(x, y)
-        if (x if type(x) is ndarray else y).size < _MANY:
-            return np.where(prefers(x, y), x, y)
-        chosen = extreme(x, y)
-        np.copyto(chosen, x, where=x == y)
-        np.copyto(chosen, y, where=x != x)
-        return chosen
-
-    return bulk
+@shortcut()
+def preferred(x: Value, y: Value, prefers: np.ufunc, extreme: np.ufunc) -> Any:
+    """`m_ax` or `m_in` on arrays. NumPy's own differ from the language's at NaN and -0.0."""
+    return np.where(prefers(x, y), x, y) if is_float(x) else extreme(x, y)
 
 
 @scalar(
     "m_ax",
     _DYADIC,
-    bulk=_choosing(np.greater_equal, np.maximum),
+    bulk=lambda x, y: preferred(x, y, np.greater_equal, np.maximum),
     growth=max,
     folding=Extremes(np.fmax),
 )
@@ -217,7 +206,7 @@ def maximum(x: Value, y: Value) -> Value:
 @scalar(
     "m_in",
     _DYADIC,
-    bulk=_choosing(np.less_equal, np.minimum),
+    bulk=lambda x, y: preferred(x, y, np.less_equal, np.minimum),
     growth=max,
     folding=Extremes(np.fmin),
 )
@@ -237,7 +226,7 @@ def negate(x: Value) -> Value:
     >> n_eg 3 -4
     -3 4
     """
-    return _fitted("n_eg", -x)
+    return _unless_overflow("n_eg", -x)
 
 
 @scalar("a_bs", "Num a => a -> a", bulk=np.abs, growth=abs, overflows=True)
@@ -247,10 +236,10 @@ def absolute(x: Value) -> Value:
     >> a_bs 3 -4
     3 4
     """
-    return _fitted("a_bs", abs(x))
+    return _unless_overflow("a_bs", abs(x))
 
 
-def _unroundable(x: Value) -> Any:
+def _rounding_fails(x: Value) -> Any:
     return is_float(x) and np.logical_not(abs(x) < _ROUNDING_LIMIT)
 
 
@@ -264,7 +253,7 @@ def _rounded(name: str, x: Value, rounding: Callable[[Value], int]) -> int:
     "f_loor",
     "Num a => a -> Int",
     bulk=lambda x: np.floor(x).astype(INT) if is_float(x) else x,
-    doubtful=_unroundable,
+    may_fail=_rounding_fails,
 )
 def floor(x: Value) -> int:
     """Round down, to an Int.
@@ -279,7 +268,7 @@ def floor(x: Value) -> int:
     "c_eiling",
     "Num a => a -> Int",
     bulk=lambda x: np.ceil(x).astype(INT) if is_float(x) else x,
-    doubtful=_unroundable,
+    may_fail=_rounding_fails,
 )
 def ceiling(x: Value) -> int:
     """Round up, to an Int.
@@ -300,9 +289,16 @@ def to_float(x: Value) -> float:
     return float(x)
 
 
-# Scalar functions for libraries and tracers. `rectify` differs from `m_ax` in its slope at 0.
+# Scalar functions for libraries and tracers. `rectify` differs from `m_ax` at NaN and at 0.
 choose = Scalar(
     "choose", None, lambda x, y, mask: x if mask else y, lambda x, y, mask: np.where(mask, x, y)
 )
+between = Scalar(
+    "between",
+    BOOL,
+    lambda x, low, high: low <= x <= high,
+    lambda x, low, high: (low <= x) & (x <= high),
+)
+finite = Scalar("finite", BOOL, math.isfinite, np.isfinite)
 constant = Scalar("constant", None, lambda x: x, lambda x: x)  # no gradient passes through it
-rectify = Scalar("r_elu", None, lambda x: maximum.item(x, 0.0), lambda x: maximum.bulk(x, 0.0))
+rectify = Scalar("r_elu", None, lambda x: 0.0 if x <= 0 else x, lambda x: np.maximum(x, 0.0) + 0.0)

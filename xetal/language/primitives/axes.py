@@ -2,18 +2,23 @@
 
 from collections.abc import Callable
 
-from xetal.primitives import core
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function, with_all_but_last
-from xetal.runtime.values import Value, describe_shape, shape_of
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.values.arrays import Value, describe_shape, shape_of
+from xetal.language.values.functions import Function, with_all_but_last
 
 Axes = tuple[int, ...]
+
+
+class Subscript(tuple[int, ...]):
+    """The axes among a function's given arguments. The class tells them from a program's tuple."""
 
 
 def subscripted(f: Value, axes: Axes, count: int) -> Function:
     """`f` with a subscript. It takes `count` arguments, or if that is 0, as many as it needs."""
     if type(f) is not Function:
         raise XetalError("not-a-function", "only a single function takes an axis subscript")
+    axes = Subscript(axes)
     record = f.builtin if f.builtin and f.call is f.builtin.call else None
     if record and record.on_axes:
         return Function(record.on_axes, f.needs, (axes, *f.given), builtin=record)
@@ -42,7 +47,7 @@ def one_axis(axes: Axes, x: Value) -> int:
 
 
 def along(axis: int, call: Callable[[Value], Value], x: Value) -> Value:
-    """Apply a function that works on the first axis to another."""
+    """Apply a function that works on the first axis along another axis of x."""
     if not axis:
         return call(x)
     result = call(core.move_axis(x, axis, 0))

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arguments import as_ints, counts_for
-from xetal.primitives.record import builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.traced import underlying
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import as_ints, counts_for
+from xetal.language.primitives.record import builtin
+from xetal.language.values.arrays import (
     INT,
     OBJECT,
     Array,
@@ -104,8 +103,9 @@ def mixed(dtype: Any, contents: Sequence[Value], frame: Shape) -> Value:
 
 
 def _sample_items(arrays: list[Array]) -> Array:
-    """An item of each kind among the arrays, in one vector. Without the checker, that may fail."""
-    firsts = (as_array(underlying(array)).flat[0] for array in arrays if array.size)
+    """A vector with an item of each kind in the arrays. Under `--untyped`, the kinds may clash."""
+    filled = [array for array in arrays if array.size]
+    firsts = (it.flat[0] if it.dtype == OBJECT else it.dtype.type() for it in filled)
     kinds = {type(item): item for item in firsts}
     return from_items([*map(as_value, kinds.values())], (-1,)) if kinds else arrays[0].ravel()
 

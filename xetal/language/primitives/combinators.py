@@ -1,11 +1,12 @@
 """Functions that only call functions or pass values on."""
 
-from xetal.primitives import loops
-from xetal.primitives.arguments import count_of
-from xetal.primitives.record import builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import apply, apply_two
-from xetal.runtime.values import Value
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.arguments import count_of
+from xetal.language.primitives.loops import Loop
+from xetal.language.primitives.record import builtin
+from xetal.language.runtime.engine import engine
+from xetal.language.values.arrays import Value
+from xetal.language.values.functions import apply, apply_two
 
 
 @builtin("p_ower", "Any a => (a -> a) -> Int -> a -> a")
@@ -18,10 +19,9 @@ def repeat(f: Value, n: Value, x: Value) -> Value:
     times = count_of("p_ower", n, "domain")
     if times < 0:
         raise XetalError("domain", f"`p_ower` cannot repeat {times} times")
-    step, x = loops.stepping(f, times, x)
-    for _ in range(times):
-        x = step(x)
-    return x
+    with Loop("p_ower", f, x, times) as loop:
+        del x  # so that the loop has the only reference, and can free it
+        return engine().iterate(loop)
 
 
 @builtin("c_ompose", "(Any a, Any b, Any c) => (a -> b) -> (b -> c) -> a -> c")

@@ -7,20 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives.scalar import EXACT_BELOW, magnitude
-from xetal.runtime.values import BOOL, FLOAT, INT, MAX_INT, Array, Value
-
-FEW = 1024  # items, for which one slow call of NumPy beats several quick ones
+from xetal.language.primitives.scalar import EXACT_BELOW, magnitude
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import BOOL, FLOAT, INT, MAX_INT, Array, Value
 
 
 class Folding:
-    """For a function that gives the same however its items are grouped, when `regroups` says so."""
+    """Folds with a NumPy ufunc, on items for which the function is associative."""
 
     def __init__(self, ufunc: np.ufunc, dtype: Any = None) -> None:
         self.ufunc, self.dtype = ufunc, dtype
 
     def regroups(self, x: Array, count: int) -> bool:
-        """Whether that is so for any `count` items of x."""
+        """Whether any `count` items of x fold to the same result however they are grouped."""
         return are_bits(x)
 
     def fold(self, x: Array) -> Value:
@@ -42,7 +41,7 @@ class Sums(Folding):
             return super().scan(x, exact)
         if not exact:
             return None if sums_may_overflow(x) else x.cumsum(axis=0)
-        if x.size < EXACT_BELOW:  # all the prefixes at once, padded with what adds nothing
+        if x.size < EXACT_BELOW:  # sum all the prefixes at once, padded with -0.0
             is_in_prefix = np.tri(len(x), dtype=BOOL).T.reshape(len(x), len(x), *[1] * (x.ndim - 1))
             return float_sum(np.where(is_in_prefix, x[:, None], -0.0))
         return None
@@ -64,12 +63,13 @@ class Extremes(Folding):
 
     def fold(self, x: Array) -> Value:
         extremes = self.ufunc.reduce(x)
-        return self._mended(extremes, x, x[-1])
+        return self._corrected(extremes, x, x[-1])
 
     def scan(self, x: Array, exact: bool) -> Value:
-        return self._mended(self.ufunc.accumulate(x), x, x)
+        return self._corrected(self.ufunc.accumulate(x), x, x)
 
-    def _mended(self, extremes: Any, x: Array, last: Any) -> Value:
+    def _corrected(self, extremes: Any, x: Array, last: Any) -> Value:
+        """NumPy's result, corrected for NaN and for the sign of zero."""
         if x.dtype != FLOAT:
             return extremes
         if np.count_nonzero(extremes) < extremes.size:
@@ -79,14 +79,10 @@ class Extremes(Folding):
         return np.where(is_nan, last, extremes) if np.count_nonzero(is_nan) else extremes
 
 
+@shortcut()
 def float_sum(x: Array) -> Any:
-    """The sum as a right fold, to the bit. NumPy reorders additions, but never subtractions."""
-    if x.size < FEW:
-        return np.add.accumulate(x[::-1])[-1]
-    total = 0.0 - np.subtract.reduce(x[::-1], initial=0.0)
-    if np.count_nonzero(total) < total.size and np.signbit(x[-1][total == 0]).any():
-        return np.where((total == 0) & np.signbit(x).all(axis=0), -0.0, total)  # all were -0.0
-    return total
+    """The sum, with exactly the bits of a right fold. NumPy's `sum` adds in another order."""
+    return np.add.accumulate(x[::-1])[-1].copy()
 
 
 def sums_may_overflow(x: Array) -> bool:

@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives import core, loops
-from xetal.primitives.arguments import count_of
-from xetal.primitives.axes import Axes, along, check_axes, one_axis
-from xetal.primitives.boxes import mixed
-from xetal.primitives.combinators import left, right
-from xetal.primitives.record import BUILTINS, builtin, is_builtin, name_of, scalar_of
-from xetal.primitives.scalar import Scalar, wants_exact
-from xetal.primitives.structure import catenate
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function, dyadic
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import count_of
+from xetal.language.primitives.axes import Axes, along, check_axes, one_axis
+from xetal.language.primitives.boxes import mixed
+from xetal.language.primitives.combinators import left, right
+from xetal.language.primitives.loops import MANY_CELLS, Loop
+from xetal.language.primitives.record import BUILTINS, builtin, is_builtin, name_of, scalar_of
+from xetal.language.primitives.scalar import Scalar, wants_exact
+from xetal.language.primitives.structure import catenate
+from xetal.language.runtime.engine import engine
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import (
     FLOAT,
     INT,
     Array,
@@ -30,6 +31,7 @@ from xetal.runtime.values import (
     describe_shape,
     shape_of,
 )
+from xetal.language.values.functions import Function, dyadic
 
 
 def fold_right(call: Callable[[Value, Value], Value], cells: Sequence[Value]) -> Value:
@@ -40,9 +42,9 @@ def fold_right(call: Callable[[Value, Value], Value], cells: Sequence[Value]) ->
 
 
 def identities(f: Value, shape: Shape, dtype: Any, like: Value) -> Value:
-    """What folding no cells gives: of the type `dtype`, or else of `f`'s, or else of `like`'s."""
+    """The result of folding no cells. Its type is `dtype`, or else `f`'s, or else `like`'s."""
     name = name_of(f) if type(f) is Function and f.builtin and not f.given else ""
-    function = BUILTINS[name].scalar if name in BUILTINS else None  # `--untyped` hides f's own
+    function = BUILTINS[name].scalar if name in BUILTINS else None  # `--untyped` strips it from f
     if not function or function.identity is None:
         what = f"`{name}`" if name else "this function"
         hint = "join a starting value on with `c_at`"
@@ -55,14 +57,14 @@ def identities(f: Value, shape: Shape, dtype: Any, like: Value) -> Value:
 
 
 def _in_any_order(f: Value) -> Any:
-    """The Scalar, if `f` is one that gives the same error in whatever order it meets its items."""
+    """The Scalar of `f`, if it has only one kind of error, so that the order cannot show."""
     function = scalar_of(f)
     return function if function and not function.has_several_errors else None
 
 
 def _one_by_one(name: str, f: Value, times: int) -> Callable[[Value, Value], Value]:
-    loops.note_unbatched(name, times, "each call needs the result of the one before")
-    return loops.caller(f, 2, times)
+    engine().note_unbatched(name, times, "each call needs the result of the one before")
+    return engine().caller(f, 2, times)
 
 
 @builtin("r_/", "(a -> a -> a) -> a -> a", hidden="dtype")
@@ -78,9 +80,14 @@ def reduce(dtype: Any, f: Value, x: Value) -> Value:
         return identities(f, x.shape[1:], dtype, x)
     if x.size and (function := scalar_of(f)):
         return core.fold(function, x)
-    if len(x) > 1 and is_builtin(f, catenate):  # one at a time, the copying would be quadratic
+    if len(x) > 1 and is_builtin(f, catenate):  # joining one by one would take quadratic time
         return x.reshape((prod(x.shape[:2]), *x.shape[2:]))
-    return fold_right(_one_by_one("r_/", f, len(x) - 1), cells_of(x))
+    call, (*cells, result) = _one_by_one("r_/", f, len(x) - 1), cells_of(x)
+    with Loop("r_/", f, None, len(cells), is_quiet=len(cells) < MANY_CELLS) as loop:
+        steps = loop.steps
+        for loop.done in steps:
+            result = call(cells.pop(), result)
+    return result
 
 
 @BUILTINS.on_axes("r_/")
@@ -116,9 +123,11 @@ def scan(f: Value, x: Value) -> Value:
     if function := _in_any_order(f):
         return core.scan(function, x, wants_exact(x.size))
     call, cells, results = _one_by_one("s_\\", f, len(x) * (len(x) - 1) // 2), cells_of(x), []
-    for length in range(1, len(cells) + 1):
-        results.append(fold_right(call, cells[:length]))
-        require_alike("s_\\", results)
+    # The steps grow longer, so a progress line would misjudge the time that is left.
+    with Loop("s_\\", f, None, len(cells), is_quiet=True) as loop:
+        for loop.done in range(len(cells)):
+            results.append(fold_right(call, cells[: loop.done + 1]))
+            require_alike("s_\\", results, len(cells))
     return mixed(None, results, (len(results),))
 
 
@@ -156,27 +165,30 @@ def windows(dtype: Any, f: Value, n: Value, x: Value) -> Value:
     def window(start: Value) -> Value:
         return fold_right(dyadic(f), cells_of(core.gather(array, start + steps)))
 
-    done = loops.at_once("n_wise", f, [np.arange(count, dtype=INT)], (count,), window)
+    done = engine().batched("n_wise", f, [np.arange(count, dtype=INT)], (count,), window)
     if len(done) == count:
         return done
-    call, cells, results = loops.caller(f, 2, count * width), cells_of(array), []
+    call, cells, results = engine().caller(f, 2, count * width), cells_of(array), []
     for start in range(count):
         results.append(fold_right(call, cells[start : start + width][::direction]))
-        require_alike("n_wise", results)
+        require_alike("n_wise", results, count)
     return mixed(None, results, (count,))
 
 
 @shortcut()
 def scalar_windows(x: Array, function: Scalar, width: int) -> Array:
-    """All the windows at once, a cell of each at a time."""
+    """Fold all the windows together, taking in one cell of each at every step."""
     count, folds = len(x) + 1 - width, x[width - 1 :]
     for start in reversed(range(width - 1)):
         folds = function(x[start : start + count], folds)
     return folds
 
 
-def require_alike(name: str, results: list[Value]) -> None:
+def require_alike(name: str, results: list[Value], count: int) -> None:
+    """Check that the latest result has the shape of the first, and that `count` such will fit."""
     first, last = shape_of(results[0]), shape_of(results[-1])
+    if len(results) == 1:
+        checked_shape((count, *first))
     if first != last:
         shapes = f"{describe_shape(first)} and {describe_shape(last)}"
         raise XetalError("shape-mismatch", f"`{name}` needs results of one shape, not {shapes}")

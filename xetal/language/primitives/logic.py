@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from xetal.primitives import core
-from xetal.primitives.arguments import not_a_bool
-from xetal.primitives.foldings import Folding
-from xetal.primitives.record import builtin
-from xetal.primitives.scalar import Scalar, scalar
-from xetal.runtime.traced import tracer_of
-from xetal.runtime.values import BOOL, FLOAT, Value, as_array, matches, shape_of
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import not_a_bool
+from xetal.language.primitives.foldings import Folding
+from xetal.language.primitives.record import builtin
+from xetal.language.primitives.scalar import Scalar, scalar
+from xetal.language.values.arrays import BOOL, FLOAT, Value, as_array, matches, shape_of
+from xetal.language.values.traced import tracer_of
 
 _LOGICAL = "(Truthy a, Truthy b) => a -> a -> b"
 
@@ -86,7 +86,7 @@ def _not_bits(x: Value, y: Value = 0) -> Any:
     "&",
     _LOGICAL,
     bulk=np.logical_and,
-    doubtful=_not_bits,
+    may_fail=_not_bits,
     identity=1,
     folding=Folding(np.logical_and, BOOL),
 )
@@ -105,7 +105,7 @@ def both(x: int, y: int) -> bool:
     "|",
     _LOGICAL,
     bulk=np.logical_or,
-    doubtful=_not_bits,
+    may_fail=_not_bits,
     identity=0,
     folding=Folding(np.logical_or, BOOL),
 )
@@ -120,7 +120,7 @@ def either(x: int, y: int) -> bool:
     return bool(x or y)
 
 
-@scalar("n_ot", "(Truthy a, Truthy b) => a -> b", bulk=np.logical_not, doubtful=_not_bits)
+@scalar("n_ot", "(Truthy a, Truthy b) => a -> b", bulk=np.logical_not, may_fail=_not_bits)
 def opposite(x: int) -> bool:
     """Not.
 

@@ -4,18 +4,17 @@ from typing import Any
 
 from numpy import ndarray
 
-from xetal.primitives import core, loops
-from xetal.primitives.arguments import count_of
-from xetal.primitives.boxes import mixed
-from xetal.primitives.combinators import left, right
-from xetal.primitives.logic import equal, match
-from xetal.primitives.record import builtin, is_builtin, scalar_of
-from xetal.primitives.scalar import Scalar, itemwise, wants_exact
-from xetal.runtime.errors import XetalError
-from xetal.runtime.functions import Function, apply, monadic
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.traced import tracers
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core, loops
+from xetal.language.primitives.arguments import count_of
+from xetal.language.primitives.boxes import mixed
+from xetal.language.primitives.combinators import left, right
+from xetal.language.primitives.logic import equal, match
+from xetal.language.primitives.record import builtin, is_builtin, scalar_of
+from xetal.language.primitives.scalar import Scalar, itemwise, wants_exact
+from xetal.language.runtime.engine import engine
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import (
     OBJECT,
     Array,
     Box,
@@ -31,10 +30,12 @@ from xetal.runtime.values import (
     paired_shape,
     shape_of,
 )
+from xetal.language.values.functions import Function, apply, monadic
+from xetal.language.values.traced import tracers
 
 
 def gathered(name: str, results: Any, shape: Shape) -> Value:
-    """The array of results that must each be a scalar."""
+    """The results as one array. Each must be a scalar."""
     is_list = type(results) is list
     if is_list and (tracers() or ndarray in set(map(type, results))):
         found = next(filter(None, map(shape_of, results)), ())
@@ -74,7 +75,7 @@ def each_pair(f: Value, x: Value, y: Value) -> Value:
 
 
 def each_result(results: Any, shape: Shape) -> Value:
-    """Results that are functions wait, together, for the items of another argument."""
+    """The results as an array or, if they are functions, as one that takes the next argument."""
     array = gathered("e_ach", results, shape)
     is_function = type(results) is list and type(results[0]) is Function
     return Function(each_pair, 1, (Function(apply, 2), array)) if is_function else array
@@ -89,8 +90,8 @@ def map_boxed(f: Value, x: Value) -> Value:
     1 2
     """
     items = items_of(x)
-    loops.note_unbatched("m_ap", len(items), "each result goes into a box")
-    call, results = loops.caller(f, 1, len(items)), []
+    engine().note_unbatched("m_ap", len(items), "each result goes into a box")
+    call, results = engine().caller(f, 1, len(items)), []
     for item in items:
         results.append(call(item))
     return as_value(boxes(results).reshape(shape_of(x)))
@@ -114,12 +115,13 @@ def table(f: Value, x: Value, y: Value) -> Value:
     if is_builtin(f, left):
         return as_value(core.spread(as_array(down), shape))
     across = core.with_rank(as_array(y), len(shape))
-    if function := equal if is_builtin(f, match) and _are_boxes(down) else scalar_of(f):
+    matches_boxes = is_builtin(f, match) and _are_boxes(down)  # on boxes, `m_atch` is `=`
+    if function := equal if matches_boxes else scalar_of(f):
         return scalar_table(down, across, function)
     if type(f) is Function and f.needs > 1:
         return gathered("t_able", loops.over_frame("t_able", f, [down, across], shape), shape)
     rights, results = items_of(y), []
-    for item in items_of(x):  # f does some of its work once for each row
+    for item in items_of(x):  # f takes one argument at a time, so apply it once for each row
         call = monadic(apply(f, item))
         for other in rights:
             results.append(call(other))

@@ -6,15 +6,16 @@ from functools import wraps
 
 import numpy as np
 
-from xetal.primitives.record import builtin
-from xetal.primitives.scalar import Scalar, scalar
-from xetal.runtime.errors import XetalError
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.values import FLOAT, Array, Value
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.record import builtin
+from xetal.language.primitives.scalar import Scalar, scalar
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import FLOAT, Array, Value
 
 
-def _itemwise(function: Callable[[float], float]) -> Callable[[Array], Array]:
-    bare = getattr(function, "__wrapped__", function)  # the quicker, until it raises
+def _on_each_item(function: Callable[[float], float]) -> Callable[[Array], Array]:
+    """An array version of a function of `math`, whose last digits NumPy's may not match."""
+    bare = getattr(function, "__wrapped__", function)  # without `_unfailing`, it is quicker
 
     def call(x: Array) -> Array:
         items = x.ravel().tolist()
@@ -27,7 +28,7 @@ def _itemwise(function: Callable[[float], float]) -> Callable[[Array], Array]:
 
 
 def _unfailing(function: Callable[[float], float], result: float) -> Callable[[float], float]:
-    """Python raises an exception where C gives an infinity or NaN."""
+    """The function, giving `result` where Python raises an error and C gives infinity or NaN."""
 
     @wraps(function)
     def call(x: float) -> float:
@@ -48,21 +49,22 @@ def _define(
     bulk: Callable[[Array], Array],
     outside: Callable[[Value], Value] | None = None,
 ) -> Scalar:
-    """`bulk` is for large arrays, and `outside` tests for a `domain` error."""
+    """Define a math built-in. `bulk` is for large arrays, and `outside` finds `domain` errors."""
 
     def checked(x: float) -> float:
         if outside and outside(x):
             raise XetalError("domain", f"`{name}` is not defined at {x + 0}")
         return function(x)
 
-    exact = bulk if bulk is np.sqrt else _itemwise(function)
+    exact = bulk if bulk is np.sqrt else _on_each_item(function)
     doc, signature = f"{summary}\n\n>> {name} {argument}\n{output}", "Num a => a -> Float"
-    return scalar(name, signature, doc, bulk=bulk, exact=exact, doubtful=outside)(checked)
+    return scalar(name, signature, doc, bulk=bulk, exact=exact, may_fail=outside)(checked)
 
 
 _exp, _expm1 = _unfailing(math.exp, math.inf), _unfailing(math.expm1, math.inf)
 _sin, _cos = _unfailing(math.sin, math.nan), _unfailing(math.cos, math.nan)
-erfs, erfcs = (shortcut(4096)(_itemwise(each)) for each in (math.erf, math.erfc))  # not in NumPy
+# NumPy has no error functions.
+erfs, erfcs = (shortcut(4096)(_on_each_item(each)) for each in (math.erf, math.erfc))
 
 exp = _define("e_xp", "e to the power of x.", "0", "1.0", _exp, np.exp)
 expm1 = _define(
@@ -82,13 +84,13 @@ tanh = _define("t_anh", "The hyperbolic tangent.", "0 99", "0.0 1.0", math.tanh,
 erf = _define("e_rf", "The error function.", "0 99", "0.0 1.0", math.erf, erfs)
 erfc = _define("e_rfc", "1 less the error function.", "0 99", "1.0 0.0", math.erfc, erfcs)
 
-# NN's sigmoid. As one step it has a slope even where its `e_xp` overflows.
+# The sigmoid of the library NN. As one operation, it has a gradient even where `e_xp` overflows.
 logistic = Scalar(
     "s_igmoid",
     FLOAT,
     lambda x: 1.0 / (1.0 + _exp(-x)),
     lambda x: 1.0 / (1.0 + np.exp(-x)),
-    exact=lambda x: 1.0 / (1.0 + _itemwise(_exp)(-x)),
+    exact=lambda x: 1.0 / (1.0 + _on_each_item(_exp)(-x)),
 )
 
 

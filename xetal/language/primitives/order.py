@@ -5,15 +5,14 @@ from math import prod
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arguments import as_bools, as_ints, limit_rank
-from xetal.primitives.arithmetic import choose, minimum
-from xetal.primitives.logic import equal, less
-from xetal.primitives.record import builtin
-from xetal.primitives.scalar import Scalar, itemwise
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.traced import concrete, tracer_of
-from xetal.runtime.values import (
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import as_bools, as_ints, limit_rank
+from xetal.language.primitives.arithmetic import choose, minimum
+from xetal.language.primitives.logic import equal, less
+from xetal.language.primitives.record import builtin
+from xetal.language.primitives.scalar import Scalar, itemwise
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import (
     BOOL,
     FLOAT,
     INT,
@@ -25,12 +24,13 @@ from xetal.runtime.values import (
     as_value,
     shape_mismatch,
 )
+from xetal.language.values.traced import concrete, tracer_of
 
-_WIDE = 64  # items in a cell, from which it is sorted as one string of bytes
+_WIDE = 64  # a cell with this many items or more is sorted as one string of bytes
 
 
 def keys_of(cells: Array) -> Array:
-    """A vector that compares as the cells do. For boxes, it only keeps which are equal."""
+    """A number for each cell, ordered as the cells are. For boxes, only equality is kept."""
     if not cells.size:
         return np.zeros(len(cells), INT)
     if cells.dtype == OBJECT:
@@ -45,7 +45,7 @@ def keys_of(cells: Array) -> Array:
 
 
 def _wide_order(rows: Array) -> Array:
-    """What `np.lexsort` gives, without the kilobytes that it takes for each column."""
+    """What `np.lexsort` gives, without the kilobytes of memory that it takes for each column."""
     ranks = np.unique(rows.ravel(), return_inverse=True)[1].astype(">u4")  # high bytes first
     return ranks.view(f"S{ranks.itemsize * rows.shape[1]}").argsort(kind="stable")
 
@@ -61,9 +61,10 @@ def _first_equals(boxes: Array) -> Iterator[int]:
 
 
 def _order(cells: Array) -> Array:
-    """The indices that sort the cells, with ties in their first order."""
+    """The indices that sort the cells. Ties keep their order."""
     if not (cells.ndim > 1 and cells.size and tracer_of([cells])):
         return core.grade(keys_of(cells))
+    # A stand-in has no keys, so it is sorted stably by each column, from the last to the first.
     order = np.arange(len(cells), dtype=INT)
     for column in cells.reshape((len(cells), cells.size // len(cells))).T[::-1]:
         order = core.gather(order, core.grade(core.gather(column, order)))
@@ -82,7 +83,9 @@ def first_places(wanted: Array, keys: Array) -> Array:
     return np.where(ascending[nearest] == wanted, order[nearest], len(keys))
 
 
-def _find(cells: Array, wanted: Array) -> Array:
+@shortcut()
+def places_of(cells: Array, wanted: Array) -> Array:
+    """The index of each wanted cell's first occurrence, or else the number of cells."""
     if not cells.size or not wanted.size:  # with no items to tell them apart, cells are equal
         return np.zeros(len(wanted), INT)
     if cells.ndim > 1 or cells.dtype == OBJECT:
@@ -113,7 +116,7 @@ def index_of(x: Value, y: Value) -> Value:
     if cut < 0 or wanted.shape[cut:] != cells.shape[1:]:
         raise shape_mismatch("i_ndexOf", cells.shape, wanted.shape)
     frame = wanted.shape[:cut]
-    places = _find(cells, wanted.reshape((prod(frame), *cells.shape[1:])))
+    places = places_of(cells, wanted.reshape((prod(frame), *cells.shape[1:])))
     return as_value((places + 1).reshape(frame))
 
 
@@ -125,7 +128,7 @@ def member(x: Value, y: Value) -> Value:
     1 0 1
     """
     wanted, items = as_array(x), as_array(y).ravel()
-    return less(as_value(_find(items, wanted.ravel()).reshape(wanted.shape)), len(items))
+    return less(as_value(places_of(items, wanted.ravel()).reshape(wanted.shape)), len(items))
 
 
 @builtin("u_nique", "Eq a => a -> a")

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives import core, loops
-from xetal.primitives.arithmetic import add, multiply
-from xetal.primitives.folds import fold_right, identities, reduce
-from xetal.primitives.mapping import gathered
-from xetal.primitives.record import builtin, scalar_of
-from xetal.primitives.scalar import wants_exact
-from xetal.runtime.values import (
+from xetal.language.primitives import core, loops
+from xetal.language.primitives.arithmetic import add, multiply
+from xetal.language.primitives.folds import fold_right, identities, reduce
+from xetal.language.primitives.mapping import gathered
+from xetal.language.primitives.record import builtin, scalar_of
+from xetal.language.primitives.scalar import wants_exact
+from xetal.language.runtime.engine import engine
+from xetal.language.values.arrays import (
     Array,
     Value,
     as_array,
@@ -60,10 +61,10 @@ def _paired(g: Value, f: Value, rows: Array, columns: Array) -> Any:
     (height, length), width = rows.shape, columns.shape[1]
 
     def one(row: Array, column: Array) -> Value:
-        pairs = loops.at_once("i_nner", g, [row, column], (length,))
+        pairs = engine().batched("i_nner", g, [row, column], (length,), None)
         if len(pairs) == length:
             return reduce(None, f, pairs)
-        pair, combine = loops.caller(g, 2, length), loops.caller(f, 2, length)
+        pair, combine = engine().caller(g, 2, length), engine().caller(f, 2, length)
         items = zip(items_of(row), items_of(column), strict=True)
         return fold_right(combine, [pair(left, right) for left, right in items])
 

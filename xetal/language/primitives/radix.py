@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arguments import as_ints, known_ints, limit_rank
-from xetal.primitives.arithmetic import add, floor_divide, modulo, multiply
-from xetal.primitives.record import builtin
-from xetal.primitives.scalar import is_float
-from xetal.runtime.errors import XetalError
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import as_ints, known_ints, limit_rank
+from xetal.language.primitives.arithmetic import add, floor_divide, modulo, multiply
+from xetal.language.primitives.record import builtin
+from xetal.language.primitives.scalar import is_float
+from xetal.language.values.arrays import (
     FLOAT,
     INT,
     Value,

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arguments import known_ints, limit_rank
-from xetal.primitives.arithmetic import modulo
-from xetal.primitives.axes import Axes, check_axes
-from xetal.primitives.record import BUILTINS, builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import known_ints, limit_rank
+from xetal.language.primitives.arithmetic import modulo
+from xetal.language.primitives.axes import Axes, check_axes
+from xetal.language.primitives.record import BUILTINS, builtin
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import (
     INT,
     Array,
     Value,

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from inspect import unwrap
 from typing import Any, Literal, TypeVar
 
-from xetal.runtime.functions import Function
-from xetal.runtime.leaves import leaves_of
-from xetal.runtime.traced import before_effect, tracer_of, tracers
-from xetal.runtime.values import Value
+from xetal.language.values.arrays import Value
+from xetal.language.values.functions import Function
+from xetal.language.values.nested import leaves_of
+from xetal.language.values.traced import before_effect, tracer_of, tracers
 
 Code = TypeVar("Code", bound=Callable[..., Value])
 
@@ -20,7 +21,7 @@ Hidden = Literal["dtype", "folder"]
 
 @dataclass(eq=False, repr=False)
 class Builtin:
-    """`call` takes all the arguments at once: the operands, the left, the right."""
+    """All that is known of a built-in. `call` takes the operands, the left, and then the right."""
 
     name: str
     signature: str
@@ -29,17 +30,18 @@ class Builtin:
     hidden: Hidden | None = None
     is_pure: bool = False  # it has no effects, unless its operands have
     is_traceable: bool = True  # it is written in the core operations, and so takes stand-ins
+    differentiates: bool = False  # it takes the gradient of its operand
     on_axes: Callable[..., Value] | None = None  # its own rule for an axis subscript
     scalar: Any = None  # the Scalar, if it works item by item
-    slopes: Any = None  # how gradients pass through it, if it is not traceable
-    arity: int = -1
+    vjps: Any = None  # one for each argument, if it has a gradient but is not traceable
+    arity: int = -1  # by default, it is read from the code
     # For the shape analysis, where it cannot follow the code itself:
     shaped_like: Callable[..., Value] | None = None  # plain code whose result has the same shape
-    rank: int | None = None  # of its result, if that is always the same
+    rank: int | None = None  # the rank of its result, if that is always the same
 
     def __post_init__(self) -> None:
         if self.arity < 0:
-            self.arity = self.call.__code__.co_argcount - bool(self.hidden)
+            self.arity = unwrap(self.call).__code__.co_argcount - bool(self.hidden)
 
     @property
     def operands(self) -> int:
@@ -48,21 +50,21 @@ class Builtin:
 
     @property
     def operand_arities(self) -> list[int]:
-        """How many arguments it gives to each of those."""
+        """How many arguments each of its operands takes."""
         return [each.count("->") for each in re.findall(r"\([^()]*->[^()]*\)", self.signature)]
 
     def function(self, dtype: Any = None, folder: Any = None) -> Function:
-        """The value for one use of the name."""
+        """The function value for one use of the name, with its hidden argument given."""
         hidden = {None: (), "dtype": (dtype,), "folder": (folder,)}[self.hidden]
         function = Function(self.call, self.arity, hidden, builtin=self)
         function.dtype = dtype
         return function
 
 
-class Table(dict[str, Builtin]):
+class Records(dict[str, Builtin]):
     """Records by name: the language's own, or the exports of a library written in Python.
 
-    Its keywords are fields for all its records. Without any, nothing is assumed of their code.
+    The keywords are defaults for its records. Without them, each is taken as impure and opaque.
     """
 
     def __init__(self, is_pure: bool = False, is_traceable: bool = False) -> None:
@@ -76,7 +78,7 @@ class Table(dict[str, Builtin]):
         def record(call: Code) -> Code:
             fields.update(self._usual | fields)
             made = Builtin(name, signature, call.__doc__ or "", call, hidden, **fields)
-            self[name] = made if made.is_traceable else shielded(made)
+            self[name] = made if made.is_traceable else opaque(made)
             return call
 
         return record
@@ -91,22 +93,26 @@ class Table(dict[str, Builtin]):
         return record
 
 
-BUILTINS = Table(is_pure=True, is_traceable=True)
+BUILTINS = Records(is_pure=True, is_traceable=True)
 builtin = BUILTINS.define
 
 
-def shielded(record: Builtin) -> Builtin:
+def opaque(record: Builtin) -> Builtin:
     """The record, changed so that stand-ins go to their tracer and never reach its code."""
     code = record.call
 
     @wraps(code)
     def call(*arguments: Value) -> Value:
-        if tracers():
-            if not record.is_pure:
-                before_effect(f"calls `{record.name}`")
-            if tracer := tracer_of(leaves_of(arguments)):
-                return tracer.untraceable(record, arguments)
-        return code(*arguments)
+        if not tracers():
+            return code(*arguments)
+        if not record.is_pure:
+            before_effect(f"calls `{record.name}`")
+        if owner := tracer_of(leaves_of(arguments)):
+            return owner.call_opaque(record, arguments)
+        result = code(*arguments)
+        for tracer in tracers():
+            tracer.after_opaque(record, result)
+        return result
 
     record.call = call
     return record

@@ -1,14 +1,11 @@
-"""Work along the last axis, for libraries. A result keeps that axis, with one item."""
+"""Operations along the last axis, for libraries. A fold keeps that axis, with length 1."""
 
-import numpy as np
-from numpy import ndarray
-
-from xetal.primitives import core
-from xetal.primitives.arithmetic import add, constant, maximum
-from xetal.primitives.mathematics import exp, log
-from xetal.primitives.scalar import EXACT_BELOW, Scalar
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.values import Array, as_array
+from xetal.language.primitives import core
+from xetal.language.primitives.arithmetic import add, constant, maximum
+from xetal.language.primitives.mathematics import exp, log
+from xetal.language.primitives.scalar import EXACT_BELOW, Scalar
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import Array, as_array
 
 
 def row_folds(function: Scalar, rows: Array) -> Array:
@@ -19,16 +16,14 @@ def row_folds(function: Scalar, rows: Array) -> Array:
 
 
 def below_largest(rows: Array) -> Array:
-    """Each row less its largest item, which keeps `e_xp` in range and changes no softmax."""
-    if type(rows) is ndarray and rows.size < 64 * rows.shape[-1]:  # a few rows: one call will do
-        return rows - np.maximum.reduce(rows, -1, keepdims=True)
+    """Each row minus its largest item. That keeps `e_xp` in range, and leaves a softmax as is."""
     return rows - row_folds(maximum, constant(rows))
 
 
 @shortcut(EXACT_BELOW)
 def softmax(rows: Array) -> Array:
-    weights = exp.monadic(below_largest(rows))
-    return weights / row_folds(add, weights)  # which is at least 1
+    weights = exp(below_largest(rows))
+    return weights / row_folds(add, weights)  # the sum is at least 1
 
 
 @shortcut(EXACT_BELOW)

@@ -4,19 +4,20 @@ from math import prod
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arguments import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import (
     as_ints,
     bad_position,
     count_of,
     counts_for,
+    hint_for_one_cell,
     indices_of,
     known_ints,
 )
-from xetal.primitives.axes import Axes, along, one_axis
-from xetal.primitives.record import BUILTINS, builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.values import (
+from xetal.language.primitives.axes import Axes, along, one_axis
+from xetal.language.primitives.record import BUILTINS, builtin
+from xetal.language.values.arrays import (
     BOOL,
     INT,
     OBJECT,
@@ -117,6 +118,7 @@ def reshape(extents: Value, x: Value) -> Value:
     if size and not given:
         raise XetalError("empty", f"`r_eshape` has no items to fill {describe_shape(shape)} with")
     if size > given:
+        # If the items exactly fill the last axes, repeating them needs no copy.
         for axis in range(1, len(shape) + 1):
             if prod(shape[axis:]) == given:
                 return core.spread(items.reshape(shape[axis:]), shape)
@@ -178,10 +180,11 @@ def select(positions: Value, x: Value) -> Value:
     cells = as_cells(x)
     if isinstance(positions, int):
         if not 1 <= positions <= len(cells):
-            raise bad_position("s_elect", int(positions), len(cells))
+            raise bad_position("s_elect", int(positions), len(cells), hint_for_one_cell(cells))
         return core.gather(cells, positions - 1)
     checked_shape(positions.shape + cells.shape[1:])
-    return core.gather(cells, indices_of("s_elect", positions, len(cells)))
+    indices = indices_of("s_elect", positions, len(cells), hint_for_one_cell(cells))
+    return core.gather(cells, indices)
 
 
 @builtin("r_eplicate", "Truthy a => a -> b -> b")
@@ -211,11 +214,6 @@ def catenate(x: Value, y: Value) -> Array:
     0 0
     7 8
     """
-    if len(shape_of(x)) < 2 and len(shape_of(y)) < 2:  # the commonest case, with nothing to match
-        x, y = as_cells(x), as_cells(y)
-        if x.size and y.size:
-            checked_shape((x.size + y.size,))
-            return core.join((x, y))
     return _join(as_array(x), as_array(y), 0)
 
 
@@ -242,7 +240,7 @@ def _join(x: Array, y: Array, axis: int) -> Array:
             raise shape_mismatch("c_at", x.shape, y.shape)
         sides.append(side)
     checked_shape((*before, sides[0].shape[axis] + sides[1].shape[axis], *after))
-    dtype = x.dtype if x.size else y.dtype  # that of an empty array cannot be trusted
+    dtype = x.dtype if x.size else y.dtype  # an empty array's dtype may disagree with its type
     return core.join([side if side.size else np.empty(side.shape, dtype) for side in sides], axis)
 
 

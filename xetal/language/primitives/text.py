@@ -6,13 +6,22 @@ from contextlib import suppress
 import numpy as np
 from numpy import ndarray
 
-from xetal.primitives.record import builtin
-from xetal.runtime.errors import XetalError
-from xetal.runtime.leaves import map_leaves
-from xetal.runtime.printing import picture, show, text_of
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.traced import before_effect, concrete, tracers
-from xetal.runtime.values import CHAR, FLOAT, Array, Box, Value, checked_shape, from_text, to_text
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.record import builtin
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.text.printing import picture, show, text_of
+from xetal.language.values.arrays import (
+    CHAR,
+    FLOAT,
+    Array,
+    Box,
+    Value,
+    checked_shape,
+    from_text,
+    to_text,
+)
+from xetal.language.values.nested import map_leaves
+from xetal.language.values.traced import before_effect, concrete, tracers
 
 _WORD = "[\\S\x1c-\x1f]+"  # Python alone counts those four controls as white space
 NUMBER = r"(?ai)[-+]?(inf|infinity|nan|([0-9]++\.?[0-9]*+|\.[0-9]+)(e[-+]?[0-9]+)?)"
@@ -26,7 +35,7 @@ def format_value(x: Value) -> Array:
     n = 7
     """
     if type(x) is ndarray and x.size and x.dtype != CHAR:
-        checked_shape([2 * x.size - 1])  # the least that it can take, refused before it is made
+        checked_shape([2 * x.size - 1])  # the text is at least this long, so refuse it early
     text = text_of(x)
     checked_shape([len(text)])
     return from_text(text)
@@ -55,7 +64,7 @@ def numbers(characters: Value) -> Array:
     """
     text = to_text(characters)
     if text.isascii() and not any(extra in text for extra in "_\x1c\x1d\x1e\x1f"):
-        with suppress(ValueError):  # here Python reads just what the language does
+        with suppress(ValueError):  # on such text, NumPy accepts just what the language does
             return _converted(text)
     is_number = re.compile(NUMBER).fullmatch
     for word in re.finditer(_WORD, text):
@@ -68,7 +77,7 @@ def numbers(characters: Value) -> Array:
 
 
 def _converted(text: str) -> Array:
-    """A stretch of the text at a time, so as never to hold a string for every word."""
+    """The numbers, converted a stretch at a time so that few strings exist at once."""
     stretches = re.finditer(r"(?s).{0,65536}\S*", text)
     return np.concatenate([floats_in(from_text(stretch[0])) for stretch in stretches])
 

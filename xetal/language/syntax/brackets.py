@@ -1,19 +1,23 @@
 """Adapts the scanner's tokens to the grammar, by looking further ahead than LALR(1) can."""
 
-from xetal.runtime.errors import XetalError
-from xetal.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
 
 MAX_BRACKETS = 64
 
-# Also what is often mistaken for a parameter, so that the error can be about parameters.
+# What may stand before a lambda's arrow. Common mistakes are included, to get a better error.
 _AMONG_PARAMETERS = {"VARIABLE", "FUNCTION", "@", "~", "_u", "_", "(", ")", ",", "STRAND"}
 
 
 def adapt(tokens: list[Token]) -> list[Token]:
-    """Drop line feeds that end nothing, join strands and `)_`, and mark what binds names."""
+    """The tokens as the grammar expects them.
+
+    A line feed that ends no statement is dropped, adjacent literals become one STRAND, `)_` becomes
+    one token, and a bracket that opens parameters or a pattern gets a kind of its own.
+    """
     adapted: list[Token] = []
     opened: list[int] = []  # the index in `adapted` of each open bracket
-    last_opener = 0  # that of the bracket closed last
+    last_opener = 0  # the index of the opener that was matched most recently
     for token in tokens:
         kind, before = token.kind, adapted[-1].kind if adapted else "NEWLINE"
         if kind == "NEWLINE" and opened:

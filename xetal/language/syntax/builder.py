@@ -1,13 +1,13 @@
-"""Builds the tree as the parser recognises each rule of grammar.lark, expanding shorthand."""
+"""Builds the tree as the parser reduces each rule of grammar.lark, and desugars shorthand."""
 
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from xetal.runtime.errors import XetalError, labelled
-from xetal.runtime.source import Span
-from xetal.syntax.tokens import Token
-from xetal.syntax.tree import (
+from xetal.language.diagnostics.errors import XetalError, labelled
+from xetal.language.diagnostics.source import Span
+from xetal.language.syntax.tokens import Token
+from xetal.language.syntax.tree import (
     Apply,
     Bind,
     Guard,
@@ -33,7 +33,7 @@ _Node = TypeVar("_Node", bound=Node)
 
 @dataclass(eq=False, repr=False)
 class _Train(Node):
-    """A train, until its place shows how many arguments it takes."""
+    """A train. It becomes a lambda once its context shows how many arguments it takes."""
 
     parts: list[Node]
 
@@ -82,7 +82,9 @@ class Builder:
 
     def group(self, items: list[Any]) -> Node:
         inside: Node = items[1]
-        if not isinstance(inside, Name):  # a name's span stays the name, for renaming it
+        if not isinstance(
+            inside, Name
+        ):  # a name's span excludes the brackets, so it can be renamed
             inside.span = _extent(items)
         return inside
 
@@ -213,7 +215,7 @@ def _extent(items: list[Any]) -> Span:
 
 
 def _over(node: _Node, *inside: Node) -> _Node:
-    """The node, one level above those inside it."""
+    """Set the node's depth to one more than its deepest child's, and return it."""
     return _at_depth(node, 1 + max(child.depth for child in inside))
 
 
@@ -250,7 +252,7 @@ def _refuse_repeats(names: list[str], code: str, span: Span) -> None:
 
 
 def _function(node: Node, arity: int = 1) -> Node:
-    """The node, or if it is a train, the lambda that it means with that many arguments."""
+    """Desugar a train to a lambda of `arity` arguments. Any other node is returned as it is."""
     if not isinstance(node, _Train):
         return node
     names = ["left argument", "right argument"][-arity:]

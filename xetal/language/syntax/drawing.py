@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source
-from xetal.syntax import strings
-from xetal.syntax.scanner import Scanner
-from xetal.syntax.spelling import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.syntax import strings
+from xetal.language.syntax.scanner import Scanner
+from xetal.language.syntax.spelling import (
     GLYPHS,
     LOWERED_DIGITS,
     RAISED_DIGITS,
@@ -15,7 +15,7 @@ from xetal.syntax.spelling import (
     UNDERLINE,
     to_ascii,
 )
-from xetal.syntax.tokens import NAMES, Token, namespace_of
+from xetal.language.syntax.tokens import NAMES, Token, namespace_of
 
 _STYLES = {
     "VARIABLE": "variable", "MACRO": "macro", "ARGUMENT": "lambdaarg", "APPLIED": "lambdaarg",
@@ -37,7 +37,7 @@ class Piece(NamedTuple):
 
 
 def decorate(text: str, color: bool = False) -> str:
-    """An ASCII text in the decorated spelling. `color` adds a terminal's codes for COLORS."""
+    """An ASCII text in the decorated spelling. `color` adds ANSI colour codes."""
     return "".join(
         f"\x1b[{COLORS[style]}m{drawn}\x1b[0m" if color and style in COLORS else drawn
         for _, drawn, style in pieces(text)
@@ -45,7 +45,7 @@ def decorate(text: str, color: bool = False) -> str:
 
 
 def tolerant_ascii(text: str) -> str:
-    """The text in the ASCII spelling, or as it is if it has a fault of decoration."""
+    """The text in the ASCII spelling, or unchanged if its decoration is malformed."""
     try:
         return to_ascii(Source("", text)).text
     except XetalError:
@@ -53,9 +53,9 @@ def tolerant_ascii(text: str) -> str:
 
 
 def pieces(text: str, in_string: bool = False) -> list[Piece]:
-    """All of an ASCII text, which need not lex, with how each part is drawn and coloured."""
+    """Split ASCII text into pieces, each with its decorated form and style. It need not lex."""
     found: list[Piece] = []
-    parentheses: list[int] = []  # the index in `found` of each open one
+    parentheses: list[int] = []  # the index in `found` of each open parenthesis
     scanner = Scanner(Source("", text))
     opener, done = None, 0
 

@@ -2,28 +2,28 @@
 
 import re
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source
-from xetal.syntax.scanner import Scanner
-from xetal.syntax.spelling import to_ascii
-from xetal.syntax.tokens import open_brackets
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source
+from xetal.language.syntax.scanner import Scanner
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.syntax.tokens import open_brackets
 
 
 class Continuation:
-    """What the lines so far have left open. Each is scanned once, however many there are."""
+    """Tracks the brackets and the string that are still open, scanning each line only once."""
 
     def __init__(self) -> None:
         self._brackets = 0
-        self._string = ""  # the opening of one that may span lines, such as `r#"`
+        self._string = ""  # the opening delimiter of an unfinished string, such as `r#"`
 
     def goes_on_after(self, line: str) -> bool:
-        """A line with a fault ends the statement, so that the fault is reported."""
+        """A line with a lexical error ends the statement, so that the error gets reported."""
         text, self._string = f"{self._string}{line}\n", ""
         try:
             for token in Scanner(to_ascii(Source("", text))):
                 self._brackets += open_brackets([token])
         except XetalError as error:
-            opening = error._span.text if error._span else ""
+            opening = error.span.text if error.span else ""
             if error.code == "bad-string" and re.fullmatch('[rc]#*"', opening):
                 self._string = opening
                 return True

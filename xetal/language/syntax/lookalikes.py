@@ -1,8 +1,8 @@
-"""Words for a character that has no place in code, and a guess at what was meant."""
+"""Describes a character that is not allowed in code, and guesses what was meant."""
 
 import unicodedata
 
-from xetal.syntax.spelling import UNDERLINE
+from xetal.language.syntax.spelling import UNDERLINE
 
 _MEANT = {
     "“”„″«»": 'a straight double quote, `"`',
@@ -18,7 +18,7 @@ _MEANT = {
 
 
 def describe_stray(character: str) -> tuple[str, str | None]:
-    """The message and the hint."""
+    """The error message for a stray character, and a hint if there is one."""
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
     shown = f"`{character}` ({name})" if character.isprintable() else name
     return f"{shown} may only stand in a string or a comment", _hint(character)

@@ -1,4 +1,4 @@
-"""Runs the Lark grammar over tokens, and puts its refusals into words."""
+"""Runs the Lark grammar over tokens, and turns its syntax errors into messages."""
 
 from functools import cache
 from pathlib import Path
@@ -7,12 +7,12 @@ from typing import Any
 from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer
 
-from xetal.runtime.errors import XetalError, labelled
-from xetal.syntax.brackets import adapt
-from xetal.syntax.builder import Builder
-from xetal.syntax.cache import cache_file
-from xetal.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
-from xetal.syntax.tree import Node
+from xetal.language.diagnostics.errors import XetalError, labelled
+from xetal.language.syntax.brackets import adapt
+from xetal.language.syntax.builder import Builder
+from xetal.language.syntax.cache import cache_file
+from xetal.language.syntax.tokens import CLOSERS, OPENERS, SEPARATORS, Token
+from xetal.language.syntax.tree import Node
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
 
@@ -21,7 +21,7 @@ _STARTS = {*SEPARATORS, "(", "{", "->", ":=", "?", ","}
 
 
 def parse(tokens: list[Token]) -> list[Node]:
-    """The statements of a file whose imports and macros have been dealt with."""
+    """The statements of a file whose imports are removed and whose macros are expanded."""
     if not tokens:
         return []
     adapted = [*adapt(tokens), Token("$END", "", tokens[-1].span)]
@@ -64,7 +64,7 @@ def _lark() -> Lark:
 
 
 def _explain(before: list[Token], token: Token) -> XetalError:
-    """The error for a token that the grammar refused, judged by what came before it."""
+    """The error for an unexpected token. The tokens before it decide the wording."""
     opened: list[Token] = []
     for earlier in before:
         if earlier.text in OPENERS or earlier.kind == "->":

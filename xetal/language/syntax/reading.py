@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.files import read_text
-from xetal.runtime.source import Source, Span
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.runtime.files import read_text
 
 MAX_SOURCE = 2**26
 
@@ -13,11 +13,11 @@ _LISTING_TITLE = re.compile(r"\s*[\w./-]+\.xtlm?[ \t]*\n(?:[ \t]*\n)*(?=[ \t]*1)
 
 
 def read_source(path: Path) -> Source:
-    return source_of(str(path), read_text(path, MAX_SOURCE), path)
+    return source_of(str(path), read_text(path, MAX_SOURCE, is_source=True), path)
 
 
 def source_of(name: str, text: str, path: Path | None = None) -> Source:
-    """The program that the text holds, or shows if it is a listing."""
+    """The text as a Source. A listing loses its title and its line numbers."""
     if len(text) > MAX_SOURCE:
         raise XetalError("too-large", f"{name} is past the limit of 64 MiB of source")
     source = Source(name, text, path)

@@ -1,16 +1,16 @@
-"""Cuts source text into tokens. Every rule about what may touch what is here."""
+"""The lexer: splits source text into tokens, and checks which of them need a space between."""
 
 import math
 import re
 from collections.abc import Iterator
 from string import ascii_letters
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source, Span
-from xetal.runtime.values import MAX_INT, MIN_INT
-from xetal.syntax import strings
-from xetal.syntax.spelling import to_ascii
-from xetal.syntax.tokens import Token, contents_of
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.syntax import strings
+from xetal.language.syntax.spelling import to_ascii
+from xetal.language.syntax.tokens import Token, contents_of
+from xetal.language.values.arrays import MAX_INT, MIN_INT
 
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?(?:[eE]-?[0-9]+)?"
 _TOKEN = re.compile(
@@ -36,11 +36,11 @@ _NAME = re.compile(
           | (?P<variable>[A-Za-z][A-Za-z0-9]*+(?:!(?!=))?) )?""",
     re.VERBOSE,
 )
-# What may not touch the end of a number, or of a function name's mark.
+# Characters that may not directly follow a number, or the sign that ends a name such as `r_/`.
 _AFTER_NUMBER = (*ascii_letters, *"0123456789_.@")
 _AFTER_MARK = (*ascii_letters, *"0123456789-|/\\+*<>~!?%$&")
 _WORDS = {"_l": "ARGUMENT", "_r": "ARGUMENT", "_l_": "APPLIED", "_r_": "APPLIED", "_u": "_u"}
-# The signs that must touch what follows: what that may be, and the error otherwise.
+# Prefix signs: what must directly follow each, and the code and wording of the error if not.
 _PREFIXES = {
     "'": (ascii_letters + "-+*/^=!<>&|{[", "bad-quote", "a function: a name, a symbol, `{` or `[`"),
     "~": ([*ascii_letters, "_u"], "bad-lazy", "the name of a parameter"),
@@ -59,7 +59,9 @@ def check_code_strings(tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.kind == "STRING" and token.text.startswith("c"):
             neighbours = tokens[max(index - 1, 0) : index + 2]
-            if not any(other.kind == "MACRO" for other in neighbours):  # else its contract decides
+            if not any(
+                other.kind == "MACRO" for other in neighbours
+            ):  # a macro checks its own sides
                 scan(contents_of(token))
 
 
@@ -70,7 +72,7 @@ class Scanner:
         self._source = source
         self._text = source.text
         self._last: Token | None = None
-        self.start = self.end = 0  # of the token being read
+        self.start = self.end = 0  # the offsets of the token being read
 
     def __iter__(self) -> Iterator[Token]:
         while match := _TOKEN.match(self._text, self.end):
@@ -218,7 +220,7 @@ class Scanner:
         return tuple(map(int, digits))
 
     def _stray(self) -> Token:
-        from xetal.syntax.lookalikes import describe_stray
+        from xetal.language.syntax.lookalikes import describe_stray
 
         code = "unexpected-char" if self._found.isascii() else "non-ascii"
         raise self._error(code, *describe_stray(self._found))

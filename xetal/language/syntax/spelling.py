@@ -4,9 +4,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.source import Source, Span
-from xetal.syntax import strings
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.syntax import strings
 
 UNDERLINE = "\u0332"
 GLYPHS = {
@@ -39,9 +39,9 @@ _DECORATION = re.compile(
 
 
 def to_ascii(source: Source, faults: list[XetalError] | None = None) -> Source:
-    """The source in the ASCII spelling, with its places leading back to the text as written.
+    """The source in the ASCII spelling. Its spans map back to the text as written.
 
-    If there is a list for `faults`, a misplaced decoration is added to it and left as it is.
+    A misplaced decoration raises an error, unless `faults` is given to collect the errors.
     """
     if source.text.isascii():
         return source
@@ -54,7 +54,7 @@ def to_ascii(source: Source, faults: list[XetalError] | None = None) -> Source:
         plain_starts.append(plain_starts[-1] + len(piece))
         written_starts.append(written_end)
 
-    for span, translation in _changes(source, faults):
+    for span, translation in decorations(source, faults):
         add(source.text[written_starts[-1] : span.start], span.start)
         add(translation, span.end)
     pieces.append(source.text[written_starts[-1] :])
@@ -72,8 +72,8 @@ def to_ascii(source: Source, faults: list[XetalError] | None = None) -> Source:
     return source.derive("".join(pieces), origin, source.call)
 
 
-def _changes(source: Source, faults: list[XetalError] | None) -> Iterator[tuple[Span, str]]:
-    """Each decoration, in code strings too, and its ASCII."""
+def decorations(source: Source, faults: list[XetalError] | None) -> Iterator[tuple[Span, str]]:
+    """The span of each decoration, including those in code strings, with its ASCII form."""
     for match in _DECORATION.finditer(source.text):
         kind = str(match.lastgroup)
         span = Span(source, *match.span(kind))
@@ -86,7 +86,7 @@ def _changes(source: Source, faults: list[XetalError] | None) -> Iterator[tuple[
                 faults.append(error)
         elif kind == "string" and match[0].startswith("c") and not match[0].isascii():
             code = strings.contents(span)
-            for inside, translation in _changes(code, faults):
+            for inside, translation in decorations(code, faults):
                 assert code.origin
                 yield code.origin(inside.start, inside.end), strings.escaped(match[0], translation)
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 
-from xetal.runtime.source import Source, Span
+from xetal.language.diagnostics.source import Source, Span
 
 # A whole literal of any form. `r` and `c` are prefixes only at the start of a token.
 LITERAL = (
@@ -15,7 +15,7 @@ ESCAPES = {'\\"': '"', "\\\\": "\\", "\\n": "\n", "\\t": "\t"}
 
 
 def split_literal(literal: str) -> tuple[str, str, str]:
-    """Its opening (prefix, hashes and quote), its inside as typed, and its closing."""
+    """A literal's opening delimiter, its contents as typed, and its closing delimiter."""
     start, end = literal.index('"') + 1, literal.rindex('"')
     return literal[:start], literal[start:end], literal[end:]
 
@@ -47,10 +47,10 @@ def literal_of(value: str) -> str:
 
 
 def contents(literal: Span) -> Source:
-    """The value of a literal as source text, with its places leading into the literal."""
+    """The value of a literal as source text, whose spans map back into the literal."""
     opening, inside, _ = split_literal(literal.text)
     found = ESCAPE.finditer(inside if has_escapes(opening) else "")
-    # Where in the value each character stands that took two to type.
+    # An escape is two characters in the literal but one in the value, which shifts later offsets.
     starts = [escape.start() for escape in found if escape[0] in ESCAPES]
     doubles = [start - earlier for earlier, start in enumerate(starts)]
 

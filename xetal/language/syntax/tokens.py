@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from xetal.runtime.source import Source, Span
-from xetal.syntax import strings
+from xetal.language.diagnostics.source import Source, Span
+from xetal.language.syntax import strings
 
 OPENERS = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = frozenset(OPENERS.values())
@@ -14,8 +14,8 @@ NAMES = frozenset({"VARIABLE", "FUNCTION", "MACRO"})
 class Token:
     """`kind` is a terminal of grammar.lark, or the text itself for punctuation.
 
-    `value` is the number of a NUMBER or EXPONENT, the text of a STRING, and the axis subscript of
-    a name, whose `text` leaves the subscript out.
+    `value` is the number for a NUMBER or an EXPONENT, and the contents for a STRING. For a name it
+    is the axis subscript, which `text` leaves out.
     """
 
     __slots__ = ("kind", "span", "text", "type", "value")
@@ -29,7 +29,7 @@ class Token:
 
 
 def namespace_of(name: str) -> str:
-    """The prefix of a name with its colon, or nothing."""
+    """The prefix of a name with its colon, or an empty string."""
     return name[: name.find(":") + 1]
 
 

@@ -1,4 +1,4 @@
-"""The tree of a program, in the few core forms that all the others are shorthand for.
+"""The abstract syntax tree. It has only a few forms, and the builder desugars the others to them.
 
 The parser fills in the structure. The fields with defaults are set later, by the checker.
 """
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, dataclass_transform
 
-from xetal.runtime.source import Span
+from xetal.language.diagnostics.source import Span
 
 _Class = TypeVar("_Class")
 
@@ -40,10 +40,10 @@ class Name(Node):
     """A variable, a function name or a symbol."""
 
     text: str
-    builtin: bool = False  # written by shorthand, so no local name can hide it
-    meaning: Any = None  # a Symbol, a Builtin, or the error of having neither
+    builtin: bool = False  # it comes from desugaring, so no local name can shadow it
+    meaning: Any = None  # a Symbol, a Builtin, or an error if the name is undefined
     early: bool = False  # it may be reached before its definition has run
-    instance: dict[Any, Any] | None = None  # the types given to the meaning's generic variables
+    instance: dict[Any, Any] | None = None  # how this use instantiates the generic variables
 
 
 @_node
@@ -55,14 +55,14 @@ class Strand(Node):
 
 @_node
 class Tuple(Node):
-    """`(a, b)`."""
+    """A tuple, as in `(a, b)`."""
 
     parts: list[Node]
 
 
 @_node
 class Subscript(Node):
-    """`f_2`."""
+    """A function with an axis subscript, as in `r_ev_2`."""
 
     function: Name
     axes: tuple[int, ...]
@@ -88,7 +88,7 @@ class Parameter(Node):
 
 @_node
 class Lambda(Node):
-    """`{ ... }`, with its parameters named, or the same for a train."""
+    """A lambda `{ ... }` or a desugared train. `_l` and `_r` are listed as parameters."""
 
     parameters: list[Parameter]
     body: list[Node]
@@ -97,7 +97,7 @@ class Lambda(Node):
 
 @_node
 class Pattern(Node):
-    """What a tuple is taken apart into. With no parts it is `_`, which takes anything."""
+    """A pattern that destructures a tuple. With no parts it is the wildcard `_`."""
 
     parts: list[Name | Pattern]
 
@@ -121,7 +121,7 @@ class Guard(Node):
 def children(node: Node) -> list[Node]:
     """The expressions and statements directly inside a node, in the order they are written."""
     match node:
-        case Name():  # the commonest come first
+        case Name():  # the most frequent cases come first
             return []
         case Apply():
             return [*node.arguments[:-1], node.function, node.arguments[-1]]
@@ -137,7 +137,7 @@ def children(node: Node) -> list[Node]:
 
 
 def walk(*nodes: Node) -> Iterator[Node]:
-    """The nodes and all that is inside them."""
+    """The nodes and all their descendants, in preorder."""
     waiting = list(reversed(nodes))
     while waiting:
         yield (node := waiting.pop())

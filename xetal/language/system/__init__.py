@@ -1,10 +1,10 @@
-"""The `[]` names. A family is loaded only when a program names something not yet found."""
+"""The `[]` names. Their modules are imported one by one, until the name that is wanted is found."""
 
 from importlib import import_module
 
-from xetal.primitives.record import BUILTINS, Builtin, Table
+from xetal.language.primitives.record import BUILTINS, Builtin, Records
 
-SYSTEM = Table()
+SYSTEM = Records()
 system = SYSTEM.define
 
 FAMILIES = ("streams", "characters", "errors", "pictures", "tables", "terminal", "events", "hooks")

@@ -7,12 +7,12 @@ from datetime import datetime
 
 import numpy as np
 
-from xetal.primitives.arguments import as_ints, count_of
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import permit
-from xetal.runtime.traced import underlying
-from xetal.runtime.values import CHAR, INT, Array, Value, as_value, from_text
-from xetal.system import system
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import as_ints, count_of, is_between
+from xetal.language.runtime.host import permit
+from xetal.language.system import system
+from xetal.language.values.arrays import CHAR, INT, Array, Value, as_value, from_text
 
 
 @system("[]A", "Char", is_pure=True)
@@ -72,8 +72,8 @@ def from_codes(numbers: Value) -> Value:
     >> []U_CHAR 111 107
     ok
     """
-    if (as_ints(underlying(numbers)) >> 7).any():
-        raise XetalError("domain", "`[]U_CHAR` takes codes from 0 to 127")
+    message = "`[]U_CHAR` takes codes from 0 to 127"
+    core.check(is_between(as_ints(numbers), 0, 127), lambda: XetalError("domain", message))
     return as_value(as_ints(numbers).astype(CHAR))
 
 

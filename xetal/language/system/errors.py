@@ -2,35 +2,39 @@
 
 import inspect
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from traceback import walk_stack
-from typing import Literal, NoReturn
+from typing import Literal, NoReturn, Self
 
-from xetal.primitives.arguments import one
-from xetal.runtime.errors import FAILURES, XetalError, located, place
-from xetal.runtime.functions import apply
-from xetal.runtime.host import host
-from xetal.runtime.traced import before_effect
-from xetal.runtime.values import Array, Value, from_text, items_of, to_text
-from xetal.system import system
+from xetal.language.diagnostics.errors import FAILURES, XetalError, located, place
+from xetal.language.primitives.arguments import one
+from xetal.language.runtime.host import host
+from xetal.language.system import system
+from xetal.language.values.arrays import Array, Value, from_text, items_of, to_text
+from xetal.language.values.functions import apply
+from xetal.language.values.nested import Holder
+from xetal.language.values.traced import before_effect
 
 MAX_RUNS = 1000
 
 
 @dataclass(eq=False, repr=False)
-class Outcome:
-    """A handler's answer, with the value to recover with, or else the error."""
+class Outcome(Holder):
+    """A handler's answer. `value` is the result for "recover", and otherwise the error."""
 
     action: Literal["recover", "retry", "halt", "continue"]
     value: Value
+
+    def holding(self, value: Value) -> Self:
+        return replace(self, value=value)
 
     def __str__(self) -> str:
         return "<outcome>"
 
 
 class _Unwind(Exception):
-    """Carries a handler's answer from the point of a warning to its trap, the `depth`-th."""
+    """Unwinds from a `[]W_ARN` to the trap at index `depth`, with its handler's answer."""
 
     def __init__(self, depth: int, outcome: Outcome) -> None:
         self.depth, self.outcome = depth, outcome
@@ -80,18 +84,18 @@ def warn(default: Value, code_and_message: Value) -> Value:
     """
     before_effect("gives a warning")
     code, message = two_texts("[]W_ARN", code_and_message)
-    warning, traps = coded_error(code, message), host().traps
+    warning, traps = coded_error(code, message), host().calls.traps
     if warning.code != code or not traps:
         raise warning
     _placed(warning)
     for depth in reversed(range(len(traps))):
-        host().traps = traps[:depth]
+        host().calls.traps = traps[:depth]
         try:
             outcome = _answer(traps[depth], warning)
         except FAILURES as failure:
             raise _Unwind(depth, Outcome("halt", located(failure))) from None
         finally:
-            host().traps = traps
+            host().calls.traps = traps
         if outcome.action == "continue":
             return default
         if outcome.action != "halt":
@@ -100,8 +104,8 @@ def warn(default: Value, code_and_message: Value) -> Value:
 
 
 def _placed(error: XetalError) -> XetalError:
-    """The error, which a handler is about to see, at the running call if it has no place yet."""
-    if not error._span:
+    """Give the error the running call's place, if it has none, before a handler sees it."""
+    if not error.span:
         place(error, islice(walk_stack(inspect.currentframe()), 200))
     return error
 
@@ -121,7 +125,7 @@ def trap(body: Value, handler: Value) -> Value:
     -1
     """
     before_effect("traps errors")
-    traps = host().traps
+    traps = host().calls.traps
     depth = len(traps)
     for _ in range(MAX_RUNS):
         traps.append(handler)
@@ -236,7 +240,7 @@ def place_of(error: XetalError) -> Array:
     >> '{ @ -> f_irst "" } []T_RAP '{ []R_ECOVER []E_WHERE _r }
     8..17
     """
-    source, *ends = one("[]E_WHERE", error)._span.written()
+    source, *ends = one("[]E_WHERE", error).span.written()
     return from_text(
         "..".join(str(len(source.text[:end].encode(errors="replace"))) for end in ends)
     )

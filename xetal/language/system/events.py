@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xetal.primitives.arguments import one
-from xetal.primitives.text import NUMBER
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host, permit
-from xetal.runtime.numerals import float_text
-from xetal.runtime.report import is_terminal
-from xetal.runtime.values import FLOAT, Array, Value, from_text
-from xetal.system import system
-from xetal.system.named import Key
-from xetal.system.streams import next_line
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import is_terminal
+from xetal.language.primitives.arguments import one
+from xetal.language.primitives.text import NUMBER
+from xetal.language.runtime.host import host, permit
+from xetal.language.system import system
+from xetal.language.system.named import Key
+from xetal.language.system.streams import next_line
+from xetal.language.text.numerals import float_text
+from xetal.language.values.arrays import FLOAT, Array, Value, from_text
 
 _NUMBERS_AFTER = {"tick": 1, "end": 0} | dict.fromkeys(("down", "move", "up", "click", "choose"), 2)
 
@@ -71,8 +71,8 @@ def read_key(unit: None) -> Key:
     >> u:q_uit? := { @ -> "q" m_atch []K_CHAR []K_EY @ }
     """
     permit("read input")
-    if not host().input and is_terminal(sys.stdin):
-        from xetal.system.keyboard import pressed_key
+    if not host().console.input and is_terminal(sys.stdin):
+        from xetal.language.system.keyboard import pressed_key
 
         name = pressed_key()
     else:

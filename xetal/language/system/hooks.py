@@ -6,15 +6,15 @@ from os.path import isabs, isfile
 from re import fullmatch
 from typing import NoReturn
 
-from xetal.runtime.errors import XetalError, with_place
-from xetal.runtime.files import read_text
-from xetal.runtime.host import host
-from xetal.runtime.source import Span
-from xetal.runtime.values import Array, Value, from_text, to_text
-from xetal.syntax.reading import MAX_SOURCE
-from xetal.syntax.tokens import Token
-from xetal.system import system
-from xetal.system.errors import coded_error
+from xetal.language.diagnostics.errors import XetalError, with_place
+from xetal.language.diagnostics.source import Span
+from xetal.language.runtime.files import read_text, watched
+from xetal.language.runtime.host import host
+from xetal.language.syntax.reading import MAX_SOURCE
+from xetal.language.syntax.tokens import Token
+from xetal.language.system import system
+from xetal.language.system.errors import coded_error
+from xetal.language.values.arrays import Array, Value, from_text, to_text
 
 
 @dataclass(eq=False, repr=False)
@@ -41,17 +41,17 @@ class MacroCall:
         path = self.span.source.folder / name
         if isabs(name):
             raise XetalError("bad-include", "an included file's path is relative", self.right.span)
-        if not isfile(path):
+        if not isfile(watched(path)):
             raise XetalError("missing-file", f"there is no file {path}", self.right.span)
         return read_text(path, MAX_SOURCE)
 
 
 def is_configured(name: str) -> bool:
-    return name == "cli" or name in host().cfg
+    return name == "cli" or name in host().settings.cfg
 
 
 def _call() -> MacroCall:
-    call: MacroCall | None = host().macro_call
+    call: MacroCall | None = host().calls.macro
     if not call:
         raise XetalError("hook-outside-macro", "this function only works while a macro is running")
     return call

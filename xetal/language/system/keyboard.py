@@ -6,7 +6,8 @@ from collections import deque
 from prompt_toolkit.input import create_input
 from prompt_toolkit.keys import Keys
 
-from xetal.runtime.report import flush_output
+from xetal.language.diagnostics.report import flush_output
+from xetal.language.runtime import progress
 
 _NAMES: dict[str, str] = {
     Keys.ControlM: "enter",
@@ -17,11 +18,12 @@ _NAMES: dict[str, str] = {
 _NAMES |= {key: key.value for key in (Keys.Up, Keys.Down, Keys.Left, Keys.Right)}
 _NAMES |= {key: key.value for key in (Keys.Escape, Keys.Delete, Keys.Home, Keys.End)}
 
-_typed_ahead: deque[str] = deque()  # the terminal is the process's, so this is too
+_typed_ahead: deque[str] = deque()  # global, since a process has only one terminal
 
 
 def pressed_key() -> str | None:
     """The key's name or character, or None at the end of input."""
+    progress.make_way(for_good=True)
     flush_output()
     terminal = create_input()
     with terminal.raw_mode():

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from xetal.primitives.arguments import count_of
-from xetal.runtime.errors import XetalError
-from xetal.runtime.values import Value
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.arguments import count_of
+from xetal.language.values.arrays import Value
 
 
 @dataclass(frozen=True)

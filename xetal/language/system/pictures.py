@@ -1,18 +1,21 @@
 """Grids and paths as SVG text."""
 
-import html
 import math
 import os
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
-from xetal.primitives.arguments import one
-from xetal.runtime.errors import XetalError
-from xetal.runtime.files import write_text
-from xetal.runtime.host import host
-from xetal.runtime.numerals import number_texts
-from xetal.runtime.values import (
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.arguments import one
+from xetal.language.runtime.files import create_text, write_text
+from xetal.language.runtime.host import host
+from xetal.language.system import system
+from xetal.language.system.named import Scale
+from xetal.language.text.escaping import xml_text
+from xetal.language.text.numerals import number_texts
+from xetal.language.values.arrays import (
     CHAR,
     FLOAT,
     OBJECT,
@@ -23,11 +26,11 @@ from xetal.runtime.values import (
     from_text,
     to_text,
 )
-from xetal.system import system
-from xetal.system.named import Scale
 
-MAX_CELLS = 2**20  # at some 250 characters each, they fill the largest array
+MAX_CELLS = 2**20  # a cell takes up to 250 characters, so more would not fit in an array
+_MAX_FRAMES = 8192  # each frame lists a flag for every frame, so the text grows as their square
 
+_SHARED_STEMS = ("eval", "repl")  # every run that has no file names its pictures by these
 _CELL, _EXTENT, _MARGIN = 24, 400, 12
 _PAPER, _INK = "#f8fafc", "#1f2937"
 _STOPS = {
@@ -60,8 +63,10 @@ def _document(width: int, height: int, frames: list[list[str]], overlay: list[st
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} {view} role="img">',
         f'<rect {size} fill="{_PAPER}"/>',
     ]
-    if 2 * len(frames) ** 2 > MAX_CELLS * 128:  # each frame lists a flag for every frame
-        raise XetalError("too-large", f"a picture has at most 8192 frames, not {len(frames)}")
+    if len(frames) > _MAX_FRAMES:
+        raise XetalError(
+            "too-large", f"a picture has at most {_MAX_FRAMES} frames, not {len(frames)}"
+        )
     for index, frame in enumerate(frames):
         if len(frames) > 1:
             flags = "0;" * index + "1" + ";0" * (len(frames) - index - 1)
@@ -83,9 +88,9 @@ def _frames(name: str, value: Value) -> Array:
     return array.reshape((1,) * (3 - array.ndim) + array.shape)
 
 
-def limit_marks(count: int) -> None:
-    if count > MAX_CELLS:
-        raise XetalError("too-large", f"a picture has at most {MAX_CELLS} marks, not {count}")
+def limit_marks(marks: int) -> None:
+    if marks > MAX_CELLS:
+        raise XetalError("too-large", f"a picture has at most {MAX_CELLS} marks, not {marks}")
 
 
 def _marked(mask: Array) -> list[list[int]]:
@@ -102,13 +107,6 @@ def _square(x: int, y: int, fill: str) -> str:
 def _text(x: int, y: int, style: str, text: str) -> str:
     centre = f'x="{x + _CELL // 2}" y="{y + _CELL // 2}"'
     return f'<text {centre} font-family="monospace" {style} {_CENTRED}>{text}</text>'
-
-
-def _glyph(code: int) -> str:
-    """A character as XML text. XML has no way to hold most controls, so they become pictures."""
-    if code < 32 and chr(code) not in "\t\n\r":
-        return chr(0x2400 + code)
-    return "\ufffd" if code in (0xFFFE, 0xFFFF) else html.escape(chr(code), quote=False)
 
 
 def _grid(cells: Array, marks: list[tuple[int, str]]) -> Array:
@@ -145,7 +143,7 @@ def grid(value: Value) -> Array:
     cells = _frames("[]G_RID", value)
     if cells.dtype == CHAR:
         shown = cells != ord(" ")
-        glyphs = zip(_marked(shown), map(_glyph, cells[shown].tolist()), strict=True)
+        glyphs = zip(_marked(shown), map(xml_text, to_text(cells[shown])), strict=True)
         return _grid(cells, [(at, _text(x, y, 'font-size="16"', it)) for (at, y, x), it in glyphs])
     if ((cells == 0) | (cells == 1)).all():
         return _grid(cells, [(at, _square(x, y, _INK)) for at, y, x in _marked(cells == 1)])
@@ -211,9 +209,14 @@ def draw(svg: Value) -> Value:
     >> _ := []S_HOW []G_RID 1 0 1
     """
     world = host()
-    folder = world.draw or Path(os.environ.get("XETAL_DRAW") or ".")
-    file = folder / f"{world.picture_stem}-{world.pictures + 1}.svg"
-    write_text(file, to_text(svg))
-    world.pictures += 1
-    world.announce(file)
+    folder = world.gallery.folder or Path(os.environ.get("XETAL_DRAW") or ".")
+    for number in count(world.gallery.count + 1):
+        file = folder / f"{world.gallery.stem}-{number}.svg"
+        if world.gallery.stem not in _SHARED_STEMS:  # a program replaces its own pictures
+            write_text(file, to_text(svg))
+            break
+        if create_text(file, to_text(svg)):
+            break
+    world.gallery.count = number
+    world.gallery.announce(file)
     return svg

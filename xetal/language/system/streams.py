@@ -3,20 +3,23 @@
 import sys
 from pathlib import Path
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.files import find_data, read_text, reporting, write_text
-from xetal.runtime.host import host, permit
-from xetal.runtime.report import flush_output, tell
-from xetal.runtime.values import Array, Value, from_text, to_text
-from xetal.system import system
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import flush_output, tell
+from xetal.language.runtime import progress
+from xetal.language.runtime.files import find_data, read_text, reporting, write_text
+from xetal.language.runtime.host import host, permit
+from xetal.language.runtime.recursion import foreign_code
+from xetal.language.system import system
+from xetal.language.values.arrays import Array, Value, from_text, to_text
 
 
 def next_line() -> str | None:
     """The next line of input without its line end, or None at the end."""
     permit("read input")
+    progress.make_way(for_good=True)
     flush_output()  # a question printed just before should be on the screen
-    with reporting("read", "the input"):
-        line = next(host().input or sys.stdin or iter(()), None)
+    with reporting("read", "the input"), foreign_code():
+        line = next(host().console.input or sys.stdin or iter(()), None)
     return line and line.rstrip("\r\n")
 
 
@@ -62,5 +65,6 @@ def write_error(characters: Value) -> Value:
     7
     """
     permit("write to standard error")
+    progress.make_way()
     tell(to_text(characters))
     return characters

@@ -4,18 +4,22 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.files import read_text
-from xetal.runtime.values import Array, Value, boxes, checked_shape, from_text, to_text
-from xetal.system import system
-from xetal.system.errors import two_texts
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.runtime.files import read_text
+from xetal.language.runtime.recursion import foreign_code
+from xetal.language.system import system
+from xetal.language.system.errors import two_texts
+from xetal.language.values.arrays import Array, Value, boxes, checked_shape, from_text, to_text
 
 _KINDS: dict[type, str] = {str: "a string", list: "an array of strings", dict: "a table"}
 
 
 def _document(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        with foreign_code():
+            return tomllib.loads(read_text(path))
+    except RecursionError:
+        raise XetalError("bad-table", f"{path} is nested too deeply") from None
     except ValueError as failure:
         raise XetalError("bad-table", f"{path} is not TOML: {failure}") from None
 

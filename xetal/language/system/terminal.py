@@ -6,14 +6,14 @@ from itertools import groupby
 
 import numpy as np
 
-from xetal.primitives.arguments import as_ints, one
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host
-from xetal.runtime.report import is_dumb, is_terminal
-from xetal.runtime.values import INT, Array, Value, boxes, from_text, to_text
-from xetal.syntax.drawing import pieces, tolerant_ascii
-from xetal.system import system
-from xetal.system.named import Color
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import is_dumb, is_terminal
+from xetal.language.primitives.arguments import as_ints, one
+from xetal.language.runtime.host import host
+from xetal.language.syntax.drawing import pieces, tolerant_ascii
+from xetal.language.system import system
+from xetal.language.system.named import Color
+from xetal.language.values.arrays import INT, Array, Value, boxes, from_text, to_text
 
 
 def _styled(start: int, text: Value, end: int) -> Array:
@@ -90,7 +90,7 @@ def terminal(unit: None) -> Array:
     >> t_ally []T_E @
     4
     """
-    if not is_terminal(host().output or sys.stdout):
+    if not is_terminal(host().console.output or sys.stdout):
         return np.array([24, 80, 0, 0], INT)
     columns, rows = shutil.get_terminal_size()
     return np.array([rows, columns, 1, not is_dumb()], INT)

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from xetal.runtime.shortcut import shortcut
-from xetal.runtime.values import FLOAT, INT, Array
+from xetal.language.runtime.shortcut import shortcut
+from xetal.language.values.arrays import FLOAT, INT, Array
 
-# A Float that lies halfway between two shortest texts has at most 25 binary places.
+# A Float can lie exactly halfway between two shortest decimals only if it has at most 25 binary
+# places, that is, if multiplying it by this gives a whole number.
 _TIE_SCALE = 2.0**25
 
 

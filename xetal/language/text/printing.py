@@ -1,15 +1,25 @@
-"""The one text that each value has: flat arrays, frames and tuples."""
+"""How values print: flat arrays, frames around boxes, and tuples."""
 
 from math import prod
 
 import numpy as np
 from numpy import ndarray
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host
-from xetal.runtime.numerals import float_text, number_texts
-from xetal.runtime.values import CHAR, OBJECT, Array, Box, Shape, Value, checked_shape, to_text
-from xetal.runtime.width import pad, width
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.diagnostics.report import printable
+from xetal.language.runtime.host import host
+from xetal.language.text.numerals import float_text, number_texts
+from xetal.language.text.width import pad, width
+from xetal.language.values.arrays import (
+    CHAR,
+    OBJECT,
+    Array,
+    Box,
+    Shape,
+    Value,
+    checked_shape,
+    to_text,
+)
 
 _CHUNK = 8192  # items
 _ASCII_FRAMES = str.maketrans("┌┐└┘─│→↓⊖⌽∊", "..''-|>vOOe")
@@ -17,13 +27,17 @@ _ASCII_FRAMES = str.maketrans("┌┐└┘─│→↓⊖⌽∊", "..''-|>vOOe"
 
 def show(value: Value) -> None:
     """Print a value as a top-level result."""
-    host().print(text_of(value, host().box))
+    host().console.print(text_of(value, host().settings.box))
 
 
 def text_of(value: Value, framed: bool = False) -> str:
-    """`framed` draws a frame around flat arrays too."""
+    """`framed` draws a frame around flat arrays too.
+
+    Characters on their own are left as they are, so that a program can drive the terminal. Inside
+    a frame or a tuple they are data, and control characters are shown.
+    """
     if type(value) is tuple:
-        return _tuple_text([text_of(part, framed) for part in value])
+        return _tuple_text([printable(text_of(part, framed)) for part in value])
     if type(value) is not ndarray:
         return "\n".join(picture(value)) if type(value) is Box else _scalar_text(value)
     if framed or _holds_boxes(value):
@@ -34,7 +48,7 @@ def text_of(value: Value, framed: bool = False) -> str:
 def picture(value: Value) -> list[str]:
     """The lines of the frame around an array or a box."""
     lines = _array_frame(value) if type(value) is ndarray else _box_frame(value)
-    return [line.translate(_ASCII_FRAMES) for line in lines] if host().ascii else lines
+    return [line.translate(_ASCII_FRAMES) for line in lines] if host().settings.ascii else lines
 
 
 def _holds_boxes(array: Array) -> bool:
@@ -49,8 +63,8 @@ def _scalar_text(value: Value) -> str:
     if isinstance(value, np.uint32):
         return chr(value)
     if isinstance(value, XetalError):
-        return f"error[{value.code}]: {value.message}"
-    return "@" if value is None else str(value)
+        return printable(f"error[{value.code}]: {value.message}")
+    return "@" if value is None else printable(str(value))
 
 
 def _flat_text(array: Array) -> str:
@@ -108,7 +122,7 @@ def _box_frame(box: Box) -> list[str]:
 
 def _block(text: str) -> tuple[list[str], int]:
     """The lines of a text, padded to one width, and that width."""
-    lines = text.removesuffix("\n").split("\n")
+    lines = printable(text).removesuffix("\n").split("\n")
     columns = max(1, *map(width, lines))
     checked_shape((len(lines), columns))
     return [pad(line, columns) for line in lines], columns

@@ -21,8 +21,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy import ndarray
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.traced import Traced, concrete, tracers
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.values.traced import Traced, concrete, tracers
 
 Value: TypeAlias = Any
 Array: TypeAlias = Any  # an ndarray, or a stand-in for one
@@ -49,7 +49,7 @@ class Box:
         return matches(self, other)
 
     def __hash__(self) -> int:
-        return _digest(self)
+        return _content_hash(self)
 
 
 def as_array(value: Value) -> Array:
@@ -104,7 +104,7 @@ def from_items(items: Sequence[Value], shape: Shape) -> Value:
 
 
 def empty_like(kind: Value, shape: Shape) -> Array:
-    """No items, of the kind of another value. They may be of any type, so they are not Bools."""
+    """An empty array with the dtype of another value. Its type is unknown, so Bool becomes Int."""
     dtype = as_array(kind).dtype
     return np.empty(shape, INT if dtype == BOOL else dtype)
 
@@ -142,30 +142,30 @@ def matches(x: Value, y: Value) -> bool:
     return bool((x == y).all())
 
 
-def _digest(value: Value) -> int:
-    """A hash on which values that match agree."""
+def _content_hash(value: Value) -> int:
+    """A hash that is the same for any two values that match."""
     value = concrete(value)
     if type(value) is Box:
-        return hash((_digest(value.content),))
+        return hash((_content_hash(value.content),))
     if type(value) is tuple:
-        return hash(tuple([_digest(part) for part in value]))
+        return hash(tuple([_content_hash(part) for part in value]))
     if type(value) is not ndarray:
         return hash(value)
     if value.dtype == OBJECT:
-        return hash((value.shape, _digest(tuple(value.flat))))
+        return hash((value.shape, _content_hash(tuple(value.flat))))
     return hash((value.shape, *value.ravel().tolist()))
 
 
 def checked_shape(shape: Sequence[int]) -> Shape:
-    """The shape, if an array of it is within the limits. Asked before any memory is taken."""
+    """The shape, if it is within the limits. Call this before allocating an array."""
     if len(shape) > MAX_RANK:
         raise XetalError("too-large", f"an array has at most {MAX_RANK} axes, not {len(shape)}")
-    if (prod(shape) or prod(filter(None, shape))) > MAX_ITEMS:
+    if (prod(shape) or prod(filter(None, shape))) > MAX_ITEMS:  # an empty array's axes count too
         limit = f"2^{MAX_ITEMS.bit_length() - 1} ({MAX_ITEMS}) items"
         message = f"{describe_shape(shape)} is past the limit of {limit}"
         raise XetalError("too-large", message)
     for tracer in tracers():
-        tracer.before_making(shape)
+        tracer.before_making(tuple(shape))
     return tuple(shape)
 
 
@@ -187,7 +187,7 @@ def paired_shape(name: str, x: Value, y: Value) -> Shape:
 
 
 def _how_to_extend(left: Shape, right: Shape) -> str | None:
-    """Code that gives the argument of lower rank the other's shape, if repeating it can."""
+    """A hint that shows how to repeat the argument of lower rank to the other's shape."""
     if (1,) in (left, right):
         return "a one-item vector is not a scalar: `f_irst` takes its item"
     small, large = sorted((left, right), key=len)
@@ -208,12 +208,13 @@ def _how_to_extend(left: Shape, right: Shape) -> str | None:
 
 
 def _any_array(shape: Shape) -> str:
+    """X_eTaL code for some array of this shape."""
     extents = " ".join(map(str, shape))
     return f"r_ange {extents}" if len(shape) == 1 else f"{extents} r_eshape 0"
 
 
 def truth(value: Value) -> bool:
-    """A guard's condition."""
+    """A guard's condition as a bool. It must be a scalar 0 or 1."""
     if shape_of(value):
         message = f"a guard needs one condition, but this has {describe_shape(value.shape)}"
         hint = "use `f_irst`, `m_atch`, or `'& r_/` to make it one"

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
-from xetal.runtime.errors import XetalError
-from xetal.runtime.host import host
-from xetal.runtime.traced import tracers
-from xetal.runtime.values import Value, paired_shape, shape_of
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.runtime.engine import engine
+from xetal.language.values.arrays import Value, paired_shape, shape_of
+from xetal.language.values.slots import Slot
+from xetal.language.values.traced import tracers
 
 
 class Function:
@@ -34,11 +35,11 @@ class Function:
     ) -> None:
         self.call = call
         self.needs = needs
-        self.given = given
+        self.given = given  # the arguments that it has so far
         self.lazy = lazy  # bit i is set if the i-th argument still to come is delayed
         self.builtin = builtin  # the record, if this is a built-in
         self.closure = closure  # the procedure and the values it captured, if this is a lambda
-        self.dtype: Any = None  # of a built-in's result, for folding no items with it
+        self.dtype: Any = None  # a built-in's result dtype, which an empty fold needs
 
     def __str__(self) -> str:
         return "<function>"
@@ -47,17 +48,20 @@ class Function:
 def closure(procedure: Any, captured: Sequence[Value]) -> Function:
     """A procedure of the IR as a value. What it captured follows its arguments."""
 
+    # `call` holds the Lifetime as a default argument, which keeps the procedure's body alive.
     lifetime = procedure.lifetime()
 
-    def call(*arguments: Value, _owned: object = lifetime) -> Value:
-        return host().run(procedure, [*arguments, *captured])
+    def call(*arguments: Any, _owned: object = lifetime) -> Value:
+        given = [*arguments, *captured]
+        del arguments  # so that the callee has the only references, and can free them
+        return engine().run(procedure, given)
 
     return Function(call, procedure.arity, (), procedure.lazy, None, (procedure, captured))
 
 
 def apply(f: Value, x: Value) -> Value:
     if type(f) is not Function:
-        return _apply_value(f, x)
+        return _apply_non_function(f, x)
     call, given = f.call, f.given
     if f.needs > 1:
         return Function(call, f.needs - 1, (*given, x), f.lazy >> 1, f.builtin, f.closure)
@@ -65,7 +69,7 @@ def apply(f: Value, x: Value) -> Value:
         return call(given[0], x) if given else call(x)
     if len(given) == 2:
         return call(given[0], given[1], x)
-    return spreader(len(given) + 1)(call, (*given, x))
+    return spreader(len(given) + 1)(call, [*given, x])
 
 
 def apply_two(f: Value, x: Value, y: Value) -> Value:
@@ -75,54 +79,65 @@ def apply_two(f: Value, x: Value, y: Value) -> Value:
 
 
 def monadic(f: Value) -> Callable[[Value], Value]:
-    """The quickest way to call `f` on one argument, many times."""
+    """`f` as a Python function of one argument."""
     if type(f) is Function and f.needs == 1 and not f.given:
         return f.call
     return lambda x: apply(f, x)
 
 
 def dyadic(f: Value) -> Callable[[Value, Value], Value]:
-    """The quickest way to call `f` on two arguments, many times."""
+    """`f` as a Python function of two arguments."""
     if type(f) is Function and f.needs == 2 and not f.given:
         return f.call
     return lambda x, y: apply(apply(f, x), y)
 
 
 def with_all_but_last(f: Function, earlier: list[Value]) -> Callable[[Value], Value]:
+    """`f` applied to its earlier arguments, as a Python function of the last one."""
     if f.needs == len(earlier) + 1:
         given = (*f.given, *earlier)
-        return lambda last: spreader(len(given) + 1)(f.call, (*given, last))
+        return lambda last: spreader(len(given) + 1)(f.call, [*given, last])
     for argument in earlier:
         f = apply(f, argument)
     return monadic(f)
 
 
 @cache
-def spreader(count: int) -> Callable[[Callable[..., Value], Sequence[Value]], Value]:
-    """`call(*arguments)` spelled out for `count` arguments, to keep it off the C stack."""
-    spelled = ", ".join(f"arguments[{index}]" for index in range(count))
+def spreader(count: int) -> Callable[[Callable[..., Value], list[Value]], Value]:
+    """A function that does `call(*arguments)` without using the C stack, and empties the list."""
+    spelled = ", ".join(["arguments.pop(0)"] * count)
     spread: Callable[..., Value] = eval(f"lambda call, arguments: call({spelled})")
     return spread
 
 
-def _apply_value(f: Value, x: Value) -> Value:
-    if type(f) is ndarray and not f.size:  # `e_ach` over no items could not tell that x would come
+def _apply_non_function(f: Value, x: Value) -> Value:
+    """This is an error, unless f is an empty result of `e_ach`.
+
+    With no items to try its operand on, `e_ach` cannot tell that a second argument will follow.
+    """
+    if type(f) is ndarray and not f.size:
         return np.empty(paired_shape("e_ach", f, x), f.dtype)
     found = "an array" if shape_of(f) else "a value"
     hint = "there may be an argument too many: a train that is named or quoted takes only one"
     raise XetalError("not-a-function", f"{found} is being applied as a function", hint=hint)
 
 
-class Delayed:
-    """The argument of a lazy parameter: evaluated when first read, and then kept."""
+class Delayed(Slot):
+    """The argument of a lazy parameter: evaluated when first read, and then kept.
 
-    __slots__ = ("compute", "level", "running", "value")
+    Its value is `(thunk, None)` before that, and `(None, result)` afterwards.
+    """
 
-    def __init__(self, compute: Function | None, value: Value = None) -> None:
-        self.compute = compute  # a function of no arguments
-        self.level = len(tracers())  # those that start later must not leave stand-ins in it
-        self.running = False
-        self.value = value
+    __slots__ = ("is_running",)
+
+    def __init__(self, compute: Function) -> None:
+        super().__init__((compute, None))
+        self.is_running = False
+
+    @property
+    def compute(self) -> Function | None:
+        compute: Function | None = self.value[0]
+        return compute
 
 
 def is_lazy(f: Value, position: int) -> bool:
@@ -133,15 +148,15 @@ def force(argument: Value) -> Value:
     """The value of a lazy parameter. Built-ins pass theirs already evaluated."""
     if type(argument) is not Delayed:
         return argument
-    if argument.compute:
-        if argument.running:
+    if compute := argument.compute:
+        if argument.is_running:
             raise XetalError("infinite-recursion", "this lazy argument needs its own value")
-        for tracer in tracers()[argument.level :]:
-            tracer.before_force()
-        argument.running = True
+        for tracer in tracers():
+            tracer.before_force(argument)
+        argument.note()
         try:
-            argument.value = argument.compute.call()
+            argument.is_running = True
+            argument.value = None, compute.call()
         finally:
-            argument.running = False
-        argument.compute = None
-    return argument.value
+            argument.is_running = False
+    return argument.value[1]

@@ -1,42 +1,36 @@
 """Charts: of characters, and as SVG pictures.
 
-A function that ends in `!` draws with matplotlib, from the `plot` extra. It passes the picture to
-`[]S_HOW` and gives it back. NaN and infinities leave a gap. Points are a matrix of x above y.
+A function that ends in `!` draws a picture, passes it to `[]S_HOW` and gives it back. Outside the
+playground that needs the `plot` extra. NaN and infinities leave a gap. Points are a matrix of x
+above y.
 
 >> "p:" u_se< "Plot"
 >> p:s_park 0 7 3 5
 ▁█▄▆
 """
 
-import sys
+from collections.abc import Callable
 
 import numpy as np
 
-from xetal.libraries.plots import text
-from xetal.primitives.arguments import as_ints, count_of, limit_rank
-from xetal.primitives.arithmetic import add, multiply, subtract, to_float
-from xetal.primitives.record import Table
-from xetal.runtime.errors import XetalError
-from xetal.runtime.extras import require_extra
-from xetal.runtime.numerals import number_texts
-from xetal.runtime.values import (
-    FLOAT,
-    Array,
-    Value,
-    as_cells,
-    checked_shape,
-    describe_shape,
-    from_text,
-    shape_of,
-    to_text,
-)
-from xetal.system.pictures import draw, limit_marks
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.arguments import as_ints, count_of
+from xetal.language.primitives.arithmetic import add, multiply, subtract, to_float
+from xetal.language.primitives.record import Records
+from xetal.language.runtime.extras import require_extra
+from xetal.language.system.pictures import draw, limit_marks
+from xetal.language.text.numerals import number_texts
+from xetal.language.values.arrays import Array, Value, as_cells, from_text, shape_of
+from xetal.libraries.plot import arguments, pictures, text
+from xetal.libraries.plot.description import Picture
 
-EXPORTS = Table()
+EXPORTS = Records()
 export = EXPORTS.define
 
-_LARGEST = 1e300  # beyond it, the length of an axis overflows
-_MOST_LINES = 1000
+# What draws in matplotlib's place. The playground sets it.
+other_renderer: Callable[[Picture], str] | None = None
+
+_MOST_LINES = _MOST_IMAGES = 1000
 _UNTITLED = ["", "", ""]
 
 
@@ -47,7 +41,7 @@ def bars(labels: Value, v: Value) -> Array:
     >> (e_nclose "all") p:b_ars 8
     all |######################################## 8
     """
-    names, numbers = _labelled("b_ars", labels, v)
+    names, numbers = arguments.labelled("b_ars", labels, v)
     return text.bars(names, numbers, number_texts(as_cells(v)))
 
 
@@ -58,7 +52,7 @@ def spark(v: Value) -> Array:
     >> p:s_park 1 2 4 8
     ▁▂▄█
     """
-    return text.spark(_vector("s_park", v))
+    return text.spark(arguments.vector("s_park", v))
 
 
 @export("h_istogram", "Num a => Int -> a -> Char")
@@ -68,20 +62,22 @@ def histogram(n: Value, v: Value) -> Array:
     >> 1 p:h_istogram 0 1 4
     0.00-4.00 |######################################## 3
     """
-    return text.histogram(*_bins("h_istogram", n, v, least_step=1e-12))
+    return text.histogram(*arguments.bins("h_istogram", n, v))
 
 
 @export("s_catter", "Num a => Int -> a -> Char")
 def scatter(size: Value, xy: Value) -> Array:
-    """A star for each point, on a page of this width and height. A range below 1 is not stretched.
+    """A star for each point, on a page of this width and height.
+
+    A range below 1 is not stretched, unless it would span fewer than three characters.
 
     >> 3 1 p:s_catter 2 2 r_eshape 0 9 5 5
     * *
     """
     if shape_of(size) != (2,):
-        raise _wrong_shape("s_catter", "a width and a height on its left", size)
-    width, height = (_count("s_catter", extent) for extent in size.tolist())
-    return text.scatter(width, height, _points("s_catter", xy))
+        raise arguments.wrong_shape("s_catter", "a width and a height on its left", size)
+    width, height = (arguments.extent("s_catter", extent) for extent in size.tolist())
+    return text.scatter(width, height, arguments.points("s_catter", xy))
 
 
 @export("l_inspace", "(Num a, Num b) => Int -> (a, b) -> Float", is_pure=True, is_traceable=True)
@@ -91,13 +87,29 @@ def linspace(n: Value, ends: tuple[Value, Value]) -> Value:
     >> 3 p:l_inspace (0, 1)
     0.0 0.5 1.0
     """
-    count = _count("l_inspace", n)
+    count = arguments.extent("l_inspace", n)
     if any(map(shape_of, ends)):
-        raise _mismatch("l_inspace", "one number for each end", *ends)
+        raise arguments.mismatch("l_inspace", "one number for each end", *ends)
     low, high = map(to_float, ends)
     if count == 1:
         return as_cells(low)
     return add(low, multiply(subtract(high, low), np.arange(count) / (count - 1)))
+
+
+@export("c_anDraw?", "Unit -> Bool")
+def can_draw(_: None) -> bool:
+    """Whether pictures can be drawn here. With it as a guard, a program runs without the extra.
+
+    >> u:p_lot! := { v -> p:c_anDraw? @ ? p:l_ine! v; "" }
+    >> _ := u:p_lot! 9 4 2 1
+    >> p:c_anDraw? @
+    1
+    """
+    try:
+        _renderer()
+    except XetalError:
+        return False
+    return True
 
 
 @export("l_ine!", "Num a => a -> Char")
@@ -107,7 +119,7 @@ def line(v: Value) -> Value:
     >> 4 t_ake p:l_ine! 9 4 2 1
     <svg
     """
-    return _show_lines("l_ine!", [], [_against_positions("l_ine!", v)])
+    return _show_lines("l_ine!", [], [arguments.against_positions("l_ine!", v)])
 
 
 @export("l_ines!", "Num a => Box Char -> Box a -> Char")
@@ -117,8 +129,8 @@ def lines(names: Value, series: Value) -> Value:
     >> 4 t_ake "train" "test" p:l_ines! (e_nclose 9 4 1) c_at e_nclose 9 5 4
     <svg
     """
-    curves = [_against_positions("l_ines!", v) for v in _contents("l_ines!", series)]
-    return _show_lines("l_ines!", _UNTITLED + _texts("l_ines!", names), curves)
+    curves = arguments.each("l_ines!", arguments.against_positions, series)
+    return _show_lines("l_ines!", _UNTITLED + arguments.texts("l_ines!", names), curves)
 
 
 @export("c_hart!", "Num a => Box Char -> Box a -> Char")
@@ -128,8 +140,8 @@ def chart(labels: Value, series: Value) -> Value:
     >> 4 t_ake "Training" "step" "loss" p:c_hart! e_nclose 9 4 2 1
     <svg
     """
-    curves = [_against_positions("c_hart!", v) for v in _contents("c_hart!", series)]
-    return _show_lines("c_hart!", _texts("c_hart!", labels), curves)
+    curves = arguments.each("c_hart!", arguments.against_positions, series)
+    return _show_lines("c_hart!", arguments.texts("c_hart!", labels), curves)
 
 
 @export("f_unction!", "Float -> Char")
@@ -139,7 +151,7 @@ def function(xy: Value) -> Value:
     >> 4 t_ake p:f_unction! 2 3 r_eshape 0.0 1 4 0 1 2
     <svg
     """
-    return _show_lines("f_unction!", [], [_points("f_unction!", xy)])
+    return _show_lines("f_unction!", [], [arguments.points("f_unction!", xy)])
 
 
 @export("f_unctions!", "Box Char -> Box Float -> Char")
@@ -149,8 +161,8 @@ def functions(names: Value, series: Value) -> Value:
     >> 4 t_ake (e_nclose "root") p:f_unctions! e_nclose 2 3 r_eshape 0.0 1 4 0 1 2
     <svg
     """
-    curves = [_points("f_unctions!", xy) for xy in _contents("f_unctions!", series)]
-    return _show_lines("f_unctions!", _UNTITLED + _texts("f_unctions!", names), curves)
+    curves = arguments.each("f_unctions!", arguments.points, series)
+    return _show_lines("f_unctions!", _UNTITLED + arguments.texts("f_unctions!", names), curves)
 
 
 @export("f_unctionChart!", "Box Char -> Box Float -> Char")
@@ -160,8 +172,8 @@ def function_chart(labels: Value, series: Value) -> Value:
     >> 4 t_ake "Root" "x" "y" p:f_unctionChart! e_nclose 2 3 r_eshape 0.0 1 4 0 1 2
     <svg
     """
-    curves = [_points("f_unctionChart!", xy) for xy in _contents("f_unctionChart!", series)]
-    return _show_lines("f_unctionChart!", _texts("f_unctionChart!", labels), curves)
+    curves = arguments.each("f_unctionChart!", arguments.points, series)
+    return _show_lines("f_unctionChart!", arguments.texts("f_unctionChart!", labels), curves)
 
 
 @export("p_oints!", "Num a => Box Char -> (a, Int) -> Char")
@@ -171,14 +183,15 @@ def points(labels: Value, given: tuple[Value, Value]) -> Value:
     >> 4 t_ake "Pets" "age" "kg" "cat" "dog" p:p_oints! (2 3 r_eshape 3 1 7 4 3 30, 1 1 2)
     <svg
     """
-    xy, groups = _points("p_oints!", given[0]), as_ints(given[1])
+    xy, groups = arguments.points("p_oints!", given[0]), as_ints(given[1])
     if groups.shape not in ((), xy.shape[1:]):
-        raise _mismatch("p_oints!", "a group for each point", xy, groups)
+        raise arguments.mismatch("p_oints!", "a group for each point", xy, groups)
     if (groups < 1).any():
         hint = "if these groups count from 0, add 1 to them"
         raise XetalError("domain", f"groups count from 1, but one is {groups.min()}", hint=hint)
     limit_marks(xy.shape[1])
-    return _show("points", _texts("p_oints!", labels), xy, np.broadcast_to(groups, xy.shape[1]))
+    groups = np.broadcast_to(groups, xy.shape[1])
+    return _show(pictures.points(arguments.texts("p_oints!", labels), xy, groups))
 
 
 @export("h_eat!", "Num a => (Box Char, Box Char) -> a -> Char")
@@ -189,13 +202,36 @@ def heat(names: tuple[Value, Value], m: Value) -> Value:
     <svg
     """
     if len(shape_of(m)) != 2 or not m.size:
-        raise _wrong_shape("h_eat!", "a matrix with at least one item", m)
+        raise arguments.wrong_shape("h_eat!", "a matrix with at least one item", m)
     limit_marks(m.size)
-    texts = [_texts("h_eat!", given) for given in names]
+    texts = [arguments.texts("h_eat!", given) for given in names]
     for axis, given, found, count in zip(("row", "column"), names, texts, m.shape, strict=True):
         if len(found) != count and any(found):
-            raise _mismatch("h_eat!", f"a name for each {axis}", given, m)
-    return _show("heat", *(found if any(found) else [] for found in texts), _floats("h_eat!", m))
+            raise arguments.mismatch("h_eat!", f"a name for each {axis}", given, m)
+    row_names, column_names = (found if any(found) else [] for found in texts)
+    return _show(pictures.heat(row_names, column_names, arguments.floats("h_eat!", m)))
+
+
+@export("i_mages!", "Num a => Box Char -> a -> Char")
+def images(captions: Value, stack: Value) -> Value:
+    """A grid of pictures with a caption each: n by height by width, or n by 3 by those in colour.
+
+    0 is black and 1 is white. If there are numbers outside that range, it widens to hold them.
+
+    >> 4 t_ake "slash" "bar" p:i_mages! 2 2 2 r_eshape 0 1 1 0 0 1 0 1
+    <svg
+    """
+    shape, texts = shape_of(stack), arguments.texts("i_mages!", captions)
+    if len(shape) < 3 or shape[1:-2] not in ((), (1,), (3,)) or 0 in shape:
+        wanted = "n by height by width, or n by 3 by height by width, with at least one pixel"
+        hint = "one picture x is the stack `(1 c_at s_hape x) r_eshape x`"
+        raise arguments.wrong_shape("i_mages!", wanted, stack, hint)
+    if len(texts) != shape[0] and any(texts):
+        raise arguments.mismatch("i_mages!", "a caption for each picture", captions, stack)
+    if shape[0] > _MOST_IMAGES:
+        raise XetalError("too-large", f"a grid has at most {_MOST_IMAGES} pictures, not {shape[0]}")
+    channels = arguments.floats("i_mages!", stack).reshape(shape[0], -1, *shape[-2:])
+    return _show(pictures.images(texts if any(texts) else [""] * shape[0], channels))
 
 
 @export("h_istogram!", "Num a => Int -> a -> Char")
@@ -206,10 +242,10 @@ def histogram_picture(n: Value, v: Value) -> Value:
     <svg
     """
     limit_marks(count_of("h_istogram!", n))
-    edges, counts = _bins("h_istogram!", n, v, least_step=sys.float_info.min)
+    edges, counts = arguments.bins("h_istogram!", n, v)
     if edges[0] == edges[-1]:  # the numbers are all equal, and one bar needs some width
         edges, counts = edges[0] + max(1, abs(edges[0]) / 1000) * np.array([-0.5, 0.5]), counts[:1]
-    return _show("histogram", edges, counts)
+    return _show(pictures.histogram(edges, counts))
 
 
 @export("b_ars!", "Num a => Box Char -> a -> Char")
@@ -219,21 +255,22 @@ def bars_picture(labels: Value, v: Value) -> Value:
     >> 4 t_ake "few" "lots" p:b_ars! 1 8
     <svg
     """
-    names, numbers = _labelled("b_ars!", labels, v)
+    names, numbers = arguments.labelled("b_ars!", labels, v)
     limit_marks(len(names))
-    return _show("bars", names, numbers)
+    return _show(pictures.bars(names, numbers))
 
 
-def _show(kind: str, *data: object) -> Value:
-    """Draw with the function of this name in `plots.pictures`, which imports matplotlib."""
-    if sys.platform == "emscripten":
-        message = "Plot's pictures need matplotlib, which this browser page does not have"
-        hint = "use the charts without `!` here, or xetal's `plot` extra on your own computer"
-        raise XetalError("missing-extra", message, hint=hint)
+def _renderer() -> Callable[[Picture], str]:
+    if other_renderer:
+        return other_renderer
     require_extra("plot", "a picture of Plot")
-    from xetal.libraries.plots import canvas, pictures
+    from xetal.libraries.plot import canvas
 
-    return draw(from_text(canvas.svg(lambda axes: getattr(pictures, kind)(axes, *data))))
+    return canvas.svg
+
+
+def _show(picture: Picture) -> Value:
+    return draw(from_text(_renderer()(picture)))
 
 
 def _show_lines(name: str, labels: list[str], curves: list[Array]) -> Value:
@@ -244,75 +281,4 @@ def _show_lines(name: str, labels: list[str], curves: list[Array]) -> Value:
         message = f"a picture has at most {_MOST_LINES} lines, not {len(curves)}"
         raise XetalError("too-large", message)
     limit_marks(sum(xy.shape[1] for xy in curves))
-    return _show("lines", labels, curves)
-
-
-def _floats(name: str, x: Value) -> Array:
-    """The numbers, with NaN for an infinity."""
-    numbers = as_cells(x).astype(FLOAT)
-    numbers[np.isinf(numbers)] = np.nan
-    if (np.abs(numbers) > _LARGEST).any():
-        raise XetalError("domain", f"`{name}` draws numbers up to a magnitude of 1e300")
-    return numbers
-
-
-def _vector(name: str, v: Value) -> Array:
-    if len(shape_of(v)) > 1:
-        raise _wrong_shape(name, "a vector", v)
-    return _floats(name, v)
-
-
-def _points(name: str, xy: Value) -> Array:
-    shape = shape_of(xy)
-    if len(shape) != 2 or shape[0] != 2:
-        hint = "`o_\\` turns two columns into two rows" if shape[1:] == (2,) else None
-        raise _wrong_shape(name, "points of shape 2 n, x above y", xy, hint)
-    return _floats(name, xy)
-
-
-def _against_positions(name: str, v: Value) -> Array:
-    numbers = _vector(name, v)
-    return np.stack([np.arange(1.0, len(numbers) + 1), numbers])
-
-
-def _labelled(name: str, labels: Value, v: Value) -> tuple[list[str], Array]:
-    names, numbers = _texts(name, labels), _vector(name, v)
-    if len(names) != len(numbers):
-        raise _mismatch(name, "a label for each number", labels, v)
-    return names, numbers
-
-
-def _bins(name: str, n: Value, v: Value, least_step: float) -> tuple[Array, Array]:
-    """The edges of n bins, and the count in each."""
-    count, numbers = _count(name, n), _vector(name, v)
-    numbers = numbers[~np.isnan(numbers)]
-    if not count or not len(numbers):
-        raise XetalError("domain", f"`{name}` needs at least one bin and one finite number")
-    low, step = numbers.min(), np.ptp(numbers) / count
-    bins = np.minimum(count - 1, (numbers - low) / max(step, least_step)).astype(np.intp)
-    return low + step * np.arange(count + 1), np.bincount(bins, minlength=count)
-
-
-def _count(name: str, n: Value) -> int:
-    if (count := count_of(name, n)) < 0:
-        raise XetalError("domain", f"`{name}` cannot take a negative count")
-    return checked_shape((count,))[0]
-
-
-def _contents(name: str, boxed: Value) -> list[Value]:
-    limit_rank(name, "list of boxes", boxed)
-    return [box.content for box in as_cells(boxed)]
-
-
-def _texts(name: str, boxed: Value) -> list[str]:
-    return list(map(to_text, _contents(name, boxed)))
-
-
-def _wrong_shape(name: str, wanted: str, x: Value, hint: str | None = None) -> XetalError:
-    message = f"`{name}` needs {wanted}, not {describe_shape(shape_of(x))}"
-    return XetalError("shape-mismatch", message, hint=hint)
-
-
-def _mismatch(name: str, wanted: str, x: Value, y: Value) -> XetalError:
-    shapes = " and ".join(describe_shape(shape_of(it)) for it in (x, y))
-    return XetalError("shape-mismatch", f"`{name}` needs {wanted}, but has {shapes}")
+    return _show(pictures.lines(labels, curves))

@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from xetal.runtime.values import CHAR, INT, Array, checked_shape, from_text
+from xetal.language.diagnostics.report import printable_line
+from xetal.language.values.arrays import CHAR, INT, Array, checked_shape, from_text
+from xetal.libraries.xtl.format import fixed
 
 _LONGEST_BAR = 40
 _SPARKS = from_text("▁▂▃▄▅▆▇█ ")
@@ -14,6 +16,7 @@ def bars(labels: list[str], numbers: Array, texts: list[str]) -> Array:
     sizes = np.nan_to_num(np.abs(numbers))
     lengths = _rounded(_LONGEST_BAR * (sizes / (sizes.max(initial=0) or 1))).tolist()
     marks = np.where(numbers < 0, "-", "#").tolist()
+    labels = list(map(printable_line, labels))
     room = max(map(len, labels), default=0)
     checked_shape((len(labels), room + _LONGEST_BAR))
     rows = [
@@ -34,7 +37,9 @@ def spark(numbers: Array) -> Array:
 
 
 def histogram(edges: Array, counts: Array) -> Array:
-    ends = list(map(_fixed, edges.tolist()))
+    step = float(edges[-1] - edges[0]) / len(counts) or abs(edges[0])
+    decimals = 1 - math.floor(math.log10(step)) if 0 < step < 0.01 else 2  # so that edges differ
+    ends = [fixed(edge, decimals) for edge in edges.tolist()]
     labels = list(map("{}-{}".format, ends, ends[1:]))
     return bars(labels, counts, list(map(str, counts.tolist())))
 
@@ -48,15 +53,12 @@ def scatter(width: int, height: int, points: Array) -> Array:
 
 
 def _places(numbers: Array, room: int) -> Array:
-    return _rounded((room - 1) * ((numbers - numbers.min()) / max(1, np.ptp(numbers))))
+    spread = np.ptp(numbers)
+    # As in the original, a range below 1 is not stretched, unless the points would run together.
+    scale = spread if spread and (spread > 1 or (room - 1) * spread < 2) else 1
+    return _rounded((room - 1) * ((numbers - numbers.min()) / scale))
 
 
 def _rounded(numbers: Array) -> Array:
     rounded: Array = np.floor(0.5 + numbers).astype(INT)
     return rounded
-
-
-def _fixed(number: float) -> str:
-    """With two decimals, as Format writes it: halves round away from zero, which has no sign."""
-    whole, hundredths = divmod(math.floor(0.5 + abs(number) * 100), 100)
-    return f"{'-' * (number < 0 < whole + hundredths)}{whole}.{hundredths:02}"

@@ -5,15 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from xetal.primitives import core, loops
-from xetal.primitives.arguments import as_ints
-from xetal.primitives.mapping import each_result
-from xetal.primitives.record import Table
-from xetal.runtime.host import host
-from xetal.runtime.traced import concrete
-from xetal.runtime.values import BOOL, INT, Array, Value, as_cells
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import as_ints
+from xetal.language.primitives.mapping import each_result
+from xetal.language.primitives.random import current_dice
+from xetal.language.primitives.record import Records
+from xetal.language.runtime.engine import engine
+from xetal.language.values.arrays import BOOL, INT, Array, Value, as_cells
+from xetal.language.values.slots import journal
+from xetal.language.values.traced import concrete
 
-EXPORTS = Table(is_pure=True, is_traceable=True)
+EXPORTS = Records(is_pure=True, is_traceable=True)
 
 
 @EXPORTS.define("e_achRun", "(a -> b) -> Int -> a -> b", hidden="dtype")
@@ -23,15 +25,18 @@ def each_run(dtype: Any, f: Value, lengths: Value, x: Value) -> Value:
     if not len(sizes):
         return np.empty(0, dtype or cells.dtype)
     starts, is_batched = sizes.cumsum() - sizes, np.zeros(len(sizes), BOOL)
-    parts = list(_batches(f, cells, starts, sizes))
+    dice = current_dice()
+    drawn, parts = dice.drawn, list(_batches(f, cells, starts, sizes))
+    if dice.drawn != drawn:  # the runs must roll their dice in order
+        dice.drawn, parts = drawn, []
     for runs, _ in parts:
         is_batched[runs] = True
 
     # A batch has no effects, and its results hold until a call assigns to a `!` variable.
-    world, call = host(), loops.caller(f, 1, len(sizes) - int(is_batched.sum()))
-    assignments, results = world.assignments, {}
+    changes, call = journal(), engine().caller(f, 1, len(sizes) - int(is_batched.sum()))
+    assignments, results = changes.assignments, {}
     for run, is_known in enumerate(is_batched.tolist()):
-        if not is_known or world.assignments != assignments:
+        if not is_known or changes.assignments != assignments:
             results[run] = call(cells[starts.item(run) : starts.item(run) + sizes.item(run)])
     if results:
         parts.append((list(results), each_result(list(results.values()), (len(results),))))
@@ -43,7 +48,7 @@ def _batches(f: Value, cells: Array, starts: Array, sizes: Array) -> Iterator[tu
     order = core.grade(sizes)
     for runs in np.split(order, np.flatnonzero(np.diff(sizes[order])) + 1):
         indices = starts[runs, None] + np.arange(sizes[runs[0]], dtype=INT)
-        results = loops.at_once("b_y", f, [core.gather(cells, indices)], runs.shape)
+        results = engine().batched("b_y", f, [core.gather(cells, indices)], runs.shape, None)
         if len(results) and results.ndim == 1:
             yield runs[: len(results)], results
 

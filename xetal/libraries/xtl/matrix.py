@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from xetal.primitives import core
-from xetal.primitives.arguments import count_of
-from xetal.primitives.record import Table
-from xetal.runtime.errors import XetalError
-from xetal.runtime.traced import tracer_of
-from xetal.runtime.values import (
+from xetal.cores import factorising
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives import core
+from xetal.language.primitives.arguments import count_of
+from xetal.language.primitives.record import Records
+from xetal.language.values.arrays import (
     FLOAT,
     Array,
     Value,
@@ -16,8 +16,9 @@ from xetal.runtime.values import (
     shape_mismatch,
     to_text,
 )
+from xetal.language.values.traced import tracer_of
 
-EXPORTS = Table(is_pure=True)
+EXPORTS = Records(is_pure=True)
 export = EXPORTS.define
 
 _SINGULAR = 1e14  # a condition number from which a solution is mostly rounding
@@ -77,6 +78,7 @@ def _solved(name: str, m: Array, columns: Array) -> Array:
 
 
 @export("s_olve", "Num a => a -> a -> Float")
+@factorising
 def solve(left: Value, right: Value) -> Array:
     b, m = as_array(left).astype(FLOAT, copy=False), _square("s_olve", right)
     if b.ndim not in (1, 2) or len(b) != len(m):
@@ -86,12 +88,14 @@ def solve(left: Value, right: Value) -> Array:
 
 
 @export("i_nverse", "Num a => a -> Float")
+@factorising
 def inverse(value: Value) -> Array:
     m = _square("i_nverse", value)
     return _solved("i_nverse", m, np.eye(len(m)))
 
 
 @export("d_et", "Num a => a -> Float")
+@factorising
 def determinant(value: Value) -> float:
     result = np.linalg.det(_square("d_et", value))
     # That of Ints is whole, so any fraction is rounding.
@@ -120,12 +124,14 @@ def _basis(m: Array) -> Array:
 
 
 @export("b_asis", "Num a => Char -> a -> Float")
+@factorising
 def basis_for(caller: Value, value: Value) -> Array:
     name = to_text(caller)
     return _basis(_finite(name, _matrix(name, value)))
 
 
 @export("a_ngles", "(Num a, Num b) => a -> b -> Float")
+@factorising
 def angles(left: Value, right: Value) -> Array:
     m, n = (_finite("a_ngles", _matrix("a_ngles", it, "panic"), "panic") for it in (left, right))
     if m.shape[1] != n.shape[1]:
@@ -158,11 +164,13 @@ def _symmetric(name: str, value: Value) -> Array:
 
 
 @export("e_igenvalues", "Num a => a -> Float")
+@factorising
 def eigenvalues(s: Value) -> Array:
     return np.linalg.eigvalsh(_symmetric("e_igenvalues", s))[::-1]
 
 
 @export("e_igenvectors", "Num a => a -> Float")
+@factorising
 def eigenvectors(s: Value) -> Array:
     rows = np.linalg.eigh(_symmetric("e_igenvectors", s)).eigenvectors.T[::-1]
     signed: Array = rows * _signs(rows) + 0.0
@@ -170,6 +178,7 @@ def eigenvectors(s: Value) -> Array:
 
 
 @export("s_vd", "Num a => a -> (Float, Float, Float)")
+@factorising
 def svd(value: Value) -> tuple[Array, Array, Array]:
     m = _finite("s_vd", _matrix("s_vd", value))
     u, s, v = np.linalg.svd(m, full_matrices=False)
@@ -181,11 +190,13 @@ def svd(value: Value) -> tuple[Array, Array, Array]:
 
 
 @export("s_ingular", "Num a => a -> Float")
+@factorising
 def singular_values(m: Value) -> Array:
     return np.linalg.svdvals(_finite("s_ingular", _matrix("s_ingular", m))) + 0.0
 
 
 @export("t_runcate", "Num a => Int -> a -> Float")
+@factorising
 def truncate(left: Value, right: Value) -> Array:
     kept, m = count_of("t_runcate", left), _finite("t_runcate", _matrix("t_runcate", right))
     if kept < 0:
@@ -214,9 +225,9 @@ def _by_cofactors(g: Value, y: Value, m: Array) -> Value:
 
 
 _solve, _inverse = EXPORTS["s_olve"].call, EXPORTS["i_nverse"].call
-EXPORTS["s_olve"].slopes = [
+EXPORTS["s_olve"].vjps = [
     lambda g, y, b, m: _solve(g, m.T),
     lambda g, y, b, m: -core.times(_columns(_solve(g, m.T)), _columns(y).T),
 ]
-EXPORTS["i_nverse"].slopes = [lambda g, y, m: -core.times(core.times(y.T, g), y.T)]
-EXPORTS["d_et"].slopes = [_by_cofactors]
+EXPORTS["i_nverse"].vjps = [lambda g, y, m: -core.times(core.times(y.T, g), y.T)]
+EXPORTS["d_et"].vjps = [_by_cofactors]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from xetal.primitives.arguments import as_ints
-from xetal.primitives.record import Table
-from xetal.runtime.errors import XetalError
-from xetal.runtime.values import INT, Array, Value, describe_shape
+from xetal.language.diagnostics.errors import XetalError
+from xetal.language.primitives.arguments import as_ints
+from xetal.language.primitives.record import Records
+from xetal.language.values.arrays import INT, Array, Value, describe_shape
 
-EXPORTS = Table(is_pure=True)
+EXPORTS = Records(is_pure=True)
 
 _WORD = 2**32 - 1
 _ROUNDS = 10

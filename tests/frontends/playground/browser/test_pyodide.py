@@ -5,12 +5,13 @@ import runpy
 from pathlib import Path
 
 import pytest
+from site_server import SiteServer
 
-CONFORMANCE = runpy.run_path(str(Path(__file__).parents[2] / "conformance/test_conformance.py"))
+CONFORMANCE = runpy.run_path(str(Path(__file__).parents[3] / "conformance/test_conformance.py"))
 
 COMMAND = """
 import contextlib, io, json, pathlib, sys, tempfile
-from xetal import cli
+from xetal.frontends import cli
 
 def command(request):
     words, stdin, files = json.loads(request)
@@ -29,17 +30,42 @@ def command(request):
 command
 """
 
+# Starts the site's worker without the page, and with a handler for the commands.
+START = """async code => {
+    const { sizes } = await (await fetch("playground.json")).json(), runtime = {};
+    for (const name in sizes) runtime[name] = await (await fetch(name)).blob();
+    const more = `;{
+        const start = self.onmessage;
+        self.onmessage = event => event.data.runtime ? start(event)
+            : postMessage((self.run ??= pyodide.runPython(${JSON.stringify(code)}))(event.data));
+    }`;
+    const script = new Blob([runtime["worker.js"], more], { type: "text/javascript" });
+    const worker = new Worker(URL.createObjectURL(script), { type: "module" });
+    self.ask = request => new Promise((resolve, reject) => {
+        worker.onmessage = ({ data }) => resolve(data);
+        worker.onerror = ({ message }) => reject(new Error(message));
+        worker.postMessage(request);
+    });
+    return ask({ runtime });
+}"""
+
 
 @pytest.fixture(scope="module")
-def xetal_in_browser(first_visit):
-    worker = first_visit.page.workers[0]
-    function = worker.evaluate_handle("code => pyodide.runPython(code)", COMMAND)
+def browser_name():
+    """One is enough, since each runs the same WebAssembly."""
+    return "chromium"
 
+
+@pytest.fixture(scope="module")
+def xetal_in_browser(browser, site):
     def run(*words, stdin="", files):
         request = json.dumps([words, stdin, files])
-        return tuple(json.loads(function.evaluate("(run, request) => run(request)", request)))
+        return tuple(json.loads(page.evaluate("request => ask(request)", request)))
 
-    return run
+    with SiteServer(site) as server, browser.new_page() as page:
+        page.goto(server.address + "licenses.txt")  # any file of the site but its page
+        assert page.evaluate(START, COMMAND)["kind"] == "answer"
+        yield run
 
 
 @pytest.mark.parametrize("case", CONFORMANCE["CASES"])

@@ -4,8 +4,15 @@
 const PREFIX = "#v1=";
 const MAX_BYTES = 2 ** 20;
 const TOO_LONG = new Error("A link holds at most 1 MiB of program.");
+const DAMAGED = new Error("This link is damaged, or was cut short.");
 
-export const isLink = (fragment: string) => /^#v\d+=/.test(fragment);
+export const isLink = (fragment: string) => /^#v(\d|$)/.test(fragment);
+
+/** A link as Share wrote it, without what mail programs and other encoders add. */
+export const tidied = (fragment: string) =>
+  fragment
+    .replace(/%([0-7][0-9a-f])/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/(?<=.{5})=+$/, "");
 
 export async function toLink(text: string): Promise<string> {
   const program = new Blob([text]);
@@ -17,7 +24,8 @@ export async function toLink(text: string): Promise<string> {
 }
 
 export async function fromLink(fragment: string): Promise<string> {
-  if (!fragment.startsWith(PREFIX)) throw new Error("This link needs a newer playground.");
+  if (/^#v(?!1=)\d+=/.test(fragment)) throw new Error("This link needs a newer playground.");
+  if (!fragment.startsWith(PREFIX)) throw DAMAGED;
   let size = 0;
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
@@ -32,6 +40,6 @@ export async function fromLink(fragment: string): Promise<string> {
     const program = packed.stream().pipeThrough(new DecompressionStream("deflate"));
     return await new Response(program.pipeThrough(limit)).text();
   } catch {
-    throw size > MAX_BYTES ? TOO_LONG : new Error("This link is damaged, or was cut short.");
+    throw size > MAX_BYTES ? TOO_LONG : DAMAGED;
   }
 }

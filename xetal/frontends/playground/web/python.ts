@@ -1,67 +1,69 @@
 // The page's handle on Python in a worker.
 
-import type { Calls, Files, Output, Reply, Request } from "./protocol";
-
-/** Fetch the runtime's files, telling `progress` what part of them has come. */
-export async function download(
-  sizes: Record<string, number>,
-  progress: (part: number) => void,
-): Promise<Files> {
-  const total = Object.values(sizes).reduce((sum, size) => sum + size);
-  let received = 0;
-  const files = Object.keys(sizes).map(async (name) => {
-    const response = await fetch(name);
-    if (!response.ok) throw new Error(`${name} is missing from this site`);
-    const counter = new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, stream) {
-        received += chunk.length;
-        progress(received / total);
-        stream.enqueue(chunk);
-      },
-    });
-    return [name, await new Response(response.body?.pipeThrough(counter)).blob()];
-  });
-  return Object.fromEntries(await Promise.all(files));
-}
+import { forgetDownloads, hideProgress, persist, runtime } from "./downloads";
+import { ownFiles } from "./files";
+import type { Calls, Output, OwnFiles, Reply, Request, Written } from "./protocol";
 
 /** A worker that is replaced by a new one when it is stopped or crashes. */
 export class Python {
   private worker?: Worker;
-  private started?: Promise<unknown>;
+  private started?: Promise<void>;
+  private isReady = false;
+  private files?: OwnFiles; // those that the worker has
   private waiting: { resolve(value: unknown): void; reject(cause: Error): void }[] = [];
 
+  /** It does not start until `after`. */
   constructor(
-    private readonly files: Promise<Files>,
-    private readonly show?: (output: Output) => void,
+    private readonly after?: Promise<unknown>,
+    private readonly show?: (output: Output | Written) => void,
   ) {}
 
-  /** Start Python, unless that has been done. */
+  /** Start Python, unless that has been done. This never fails: it waits for a retry. */
   async ready(): Promise<void> {
-    const files = await this.files;
-    if (!this.worker) {
-      this.worker = new Worker("worker.js", { type: "module" });
-      this.worker.onmessage = ({ data }) => this.receive(data);
-      this.worker.onerror = () => this.end(new Error("its worker failed"));
-      this.started = this.post(files);
-    }
+    await this.after;
+    this.started ??= persist(() => this.start());
     await this.started;
   }
 
   async call<Name extends keyof Calls>(name: Name, ...parameters: Parameters<Calls[Name]>) {
-    await this.ready();
-    return (await this.post({ name, parameters })) as ReturnType<Calls[Name]>;
+    const files = await ownFiles();
+    while (!this.isReady) await this.ready();
+    const sent = files !== this.files && this.post({ files });
+    this.files = files;
+    const [answer] = await Promise.all([this.post({ name, parameters }), sent]);
+    return answer as ReturnType<Calls[Name]>;
   }
 
   /** End the worker, and fail the calls that wait for it. */
   end(cause: Error): void {
     if (this.worker) this.worker.onmessage = null;
     this.worker?.terminate();
-    this.worker = undefined;
+    if (this.isReady) this.started = undefined;
+    [this.isReady, this.files] = [false, undefined];
     for (const call of this.waiting.splice(0)) call.reject(cause);
   }
 
-  private post(message: Files | Request): Promise<unknown> {
-    this.worker?.postMessage(message);
+  private async start(): Promise<void> {
+    const files = await runtime();
+    const script = new Blob([files["worker.js"] ?? ""], { type: "text/javascript" });
+    const address = URL.createObjectURL(script);
+    try {
+      this.worker = new Worker(address, { type: "module" });
+      this.worker.onmessage = ({ data }) => this.receive(data);
+      this.worker.onerror = () => this.end(new Error("its worker failed"));
+      await this.post({ runtime: files });
+      this.isReady = true;
+      hideProgress();
+    } catch (failure) {
+      forgetDownloads();
+      throw new Error(`It could not start: ${(failure as Error).message}`);
+    } finally {
+      URL.revokeObjectURL(address);
+    }
+  }
+
+  private post(request: Request): Promise<unknown> {
+    this.worker?.postMessage(request);
     return new Promise((resolve, reject) => this.waiting.push({ resolve, reject }));
   }
 

@@ -22,3 +22,19 @@ export function store(key: string, value: string | null): boolean {
   }
   return !unsaved.has(key);
 }
+
+/** The rest of each key that has this start. */
+export function keysAfter(start: string): string[] {
+  const keys = new Set(unsaved.keys());
+  try {
+    for (const key of Object.keys(localStorage)) keys.add(key.replace(/^xetal:/, ""));
+  } catch {
+    // Only the unsaved ones exist.
+  }
+  const found = [...keys].filter((key) => key.startsWith(start) && stored(key) !== null);
+  return found.map((key) => key.slice(start.length));
+}
+
+export function whenStoredElsewhere(key: string, react: () => void): void {
+  window.addEventListener("storage", (event) => event.key === `xetal:${key}` && react());
+}

@@ -1,0 +1,1 @@
+"""Documentation and completion, from the records and `##` comments."""

@@ -1,0 +1,1 @@
+"""Finds the mistakes in a file, going on after each one."""

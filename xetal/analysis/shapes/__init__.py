@@ -1,0 +1,1 @@
+"""Finds shapes before the run, by abstract evaluation."""

@@ -1,0 +1,1 @@
+"""Writes procedures that run often as Python functions."""

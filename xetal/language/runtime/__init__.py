@@ -1,0 +1,1 @@
+"""What a running program has around it: settings, state, files, and room to recurse."""

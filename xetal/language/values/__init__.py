@@ -1,0 +1,1 @@
+"""The values of a running program: arrays, boxes, tuples and functions."""

@@ -1,1 +1,0 @@
-"""Private parts of the libraries written in X_eTaL, which import them by path."""

@@ -1,1 +1,0 @@
-"""How Plot draws: `text` with characters, and `pictures` with matplotlib on a `canvas`."""

@@ -1,0 +1,1 @@
+"""The libraries written in X_eTaL. Where `Name.xtl` needs Python, it imports `./name.py`."""
