@@ -66,6 +66,12 @@ def test_a_table_as_people_save_it(data, content):
         ("full name\nAda Lovelace\n", {"full name": ["Ada Lovelace"]}),
         ("unit price\n1 200\n3 400\n", {"unit price": ["1 200", "3 400"]}),
         ("height; cm\n170\n182\n", {"height; cm": [170, 182]}),
+        ("w, kg;n\n1,5;2\n", {"w, kg": [1.5], "n": [2]}),
+        ("# a run\nx;y\n1;2\n", {"x": [1], "y": [2]}),
+        ("k\na\n\nb\n  \nc\n", {"k": ["a", "b", "c"]}),
+        ("k\r\r\na\r\r\nb\r\r\n", {"k": ["a", "b"]}),
+        ("# On: 2020\n# By: me\nkg\n1.5\n2\n", {"kg": [1.5, 2]}),
+        ('kg\n""\n1.5\n', {"kg": [None, 1.5]}),
         ("tags\na;b\nc\nd\n", {"tags": ["a;b", "c", "d"]}),
         ("film,kind\nUp,a|b\nIt,c|d\n", {"film": ["Up", "It"], "kind": ["a|b", "c|d"]}),
         ("Towns\n\nname,area\nAsh,north\n", {"name": ["Ash"], "area": ["north"]}),
@@ -98,6 +104,15 @@ def test_names_and_rows(data, content, wanted):
         ("tags\nred;blue\nash;elm\n", "row 1, column 1", {"red": ["ash"], "blue": ["elm"]}),
         ("# tags\nred;blue\n", "may be a title", {"# tags": ["red;blue"]}),
         ("#k\na|b\nc|d\ne|1\nf|g\n", "may be a title", {"#k": ["a|b", "c|d", "e|1", "f|g"]}),
+        ("# of kids\n3|4\n", "if row 1 is the header", {"# of kids": ["3|4"]}),
+        ('#k\n"a, b"\n12\na|b\nc|d\ne|f\n', "title", {"#k": ["a, b", "12", "a|b", "c|d", "e|f"]}),
+        ("# On: 2020\n# By: me\nname\nAda\n", "may be a title", {"name": ["Ada"]}),
+        ("# of kids\n#1\ntwo\n", "may be a title", {"# of kids": ["#1", "two"]}),
+        ("# A run\n# of three\n1\n2\n3\n", "names or data", {"1": [1, 2, 3]}),
+        ("k\na\nb\nx;y\nz;1\n", "may be a title", {"k": ["a", "b", "x;y", "z;1"]}),
+        ("Guests\n\nname\nAda\n", "may be a title", {"name": ["Ada"]}),
+        ('Weights\n""\nkg\n1.5\n', "may be a title", {"kg": [1.5]}),
+        ("x,y,a|b\n1,-2.5,3|4\n", "either commas or bars", {"x": [1], "y": [-2.5], "a|b": ["3|4"]}),
         ("a,b;c\nd,e;f\n", "either commas or semicolons", {"a": ["d"], "b;c": ["e;f"]}),
         ("x,y\n1\n2\n3,4\n", "row 2, column 2: the number", {"x": [1, 2, 3], "y": [None, None, 4]}),
         ("x,y\n1,2\n3,4\n5,6,7\n", "row 4, column 3: the number of cells is 3", None),
@@ -172,6 +187,15 @@ def test_a_long_file_keeps_its_rows_in_order_and_numbered(data):
     assert table["x"] == [*range(20000), None, *range(20000, 40000)]
     assert table["y"][-1] == "a\n39999"
     assert "row 40005, column 2: the quote" in refusal(data, content + '3,"4')
+
+
+@pytest.mark.parametrize("text", ["a", "a\n\nb"])
+def test_a_long_file_with_blank_lines_keeps_its_cells_and_row_numbers(data, text):
+    lines = [f'{at},"{text}"\n\n' for at in range(40000)]
+    assert read(data, "x,y\n" + "".join(lines)) == {"x": [*range(40000)], "y": [text] * 40000}
+    lines[20000] = "many,a\n\n"
+    read(data, "x,y\n" + "".join(lines))
+    assert "row 40002, column 1: 'many'" in failure(data, '"x" d:c_olumn T')
 
 
 def test_a_saved_session_still_finds_its_table(xetal):

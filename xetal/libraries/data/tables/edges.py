@@ -8,7 +8,7 @@ import numpy as np
 from xetal.language.primitives.cells import END, cells_of
 from xetal.language.values.arrays import Array
 from xetal.libraries.data.tables.amounts import coerced, is_amount
-from xetal.libraries.data.tables.layout import Layout, is_lone, margin_of
+from xetal.libraries.data.tables.layout import Layout, is_lone, is_spaced_out, margin_of
 from xetal.libraries.data.tables.numbers import is_gap, is_number, is_truth, is_word, read_column
 from xetal.libraries.data.tables.rows import File, Row, has_hash, quoted
 from xetal.libraries.data.tables.sheet import Sheet
@@ -25,7 +25,10 @@ _ROUNDING = 0.002  # how far from the sum of rounded numbers their total may be,
 
 def without_empty_end(file: File) -> File:
     """Without the rows of only separators that spreadsheets save below a table."""
-    end = file.text.find("\n", len(file.text.rstrip(f"{file.separator} \t\n")))
+    blank = f"{file.separator} \t\n"
+    if file.text[file.text.rfind("\n", 0, -1) + 1 :].strip(blank):
+        return file  # stripping would copy the whole text
+    end = file.text.find("\n", len(file.text.rstrip(blank)))
     return file._replace(text=file.text[: end + 1]) if end >= 0 else file
 
 
@@ -33,10 +36,8 @@ def without_notes(layout: Layout, rows: list[Row]) -> list[Row]:
     """A note starts with Source, Note or `*`, or follows a blank row. So do the lines below it."""
     if layout.width == 1:
         return rows
-    margin, end = margin_of(layout.top.sample()), len(rows)
-    # In a file with a blank line after every row, one says nothing.
-    numbers = [layout.top.number, *(row.number for row in layout.sample)]
-    is_spaced_out = all(below > above + 1 for above, below in pairwise(numbers))
+    sample = layout.top.sample()
+    margin, blanks_count, end = margin_of(sample), not is_spaced_out(sample), len(rows)
     for at in reversed(range(len(rows))):
         row = rows[at]
         if row.is_empty:
@@ -44,7 +45,7 @@ def without_notes(layout: Layout, rows: list[Row]) -> list[Row]:
             continue
         if not _may_be_note(row, layout.width, margin):
             break
-        follows_blank = at > 0 and rows[at - 1].is_empty and not is_spaced_out
+        follows_blank = at > 0 and rows[at - 1].is_empty and blanks_count
         if follows_blank or _IS_NOTE(row.cells[row.filled()[0]]):
             end = at
     return rows[:end]

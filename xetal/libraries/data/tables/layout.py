@@ -1,6 +1,6 @@
 """Where the table starts in its file: below comments and titles, with or without a header."""
 
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from xetal.language.diagnostics.errors import XetalError
@@ -30,7 +30,7 @@ class Layout(NamedTuple):
 def given(file: File, named: bool) -> Layout:
     """The layout of a table that starts right here, below any comments."""
     file = with_separator(file, ALL, refuses_ties=False)
-    sample = _uncommented(file)
+    sample = _uncommented(file, named)
     if not named:
         # A row of only separators is data too, though a sample leaves it out.
         starts = (it for it in file.rows() if it == sample[0] or (it.is_empty and it.cells))
@@ -46,7 +46,7 @@ def given(file: File, named: bool) -> Layout:
 def guessed(file: File, needs_names: bool) -> Layout:
     """The layout that the file shows. If it could mean two things, it is refused."""
     file = with_separator(file, ALL, refuses_ties=True)
-    sample = _uncommented(file)
+    sample = _uncommented(file, needs_names)
     count = _count_titles(sample)
     titles, table = sample[:count], sample[count:]
     first = table[0]
@@ -56,8 +56,10 @@ def guessed(file: File, needs_names: bool) -> Layout:
         return Layout(file.at(first), file.at(first), len(first.cells), [], table)
     if not layout.is_marked:
         _refuse_data_as_names(file, titles, table)
-    if titles and _are_texts(table):
+    if titles and (_are_texts(table) or len(titles) > len(table)):
         _refuse_name_as_title(file, titles, first)
+    if layout.width == 1 and not layout.is_marked:
+        _refuse_title_as_name(file, table)
     return layout._replace(title=file.at(titles[0])) if titles else layout
 
 
@@ -78,17 +80,20 @@ def _sample(file: File) -> list[Row]:
     return sample
 
 
-def _uncommented(file: File) -> list[Row]:
+def _uncommented(file: File, named: bool) -> list[Row]:
     sample = _sample(file)
     width, kept = usual_width(sample), without_comments(sample)
     block = list(takewhile(lambda row: has_hash(row.text), sample))
     rest = [row for row in kept if row.number > block[-1].number] if block else []
+    # CSV quotes only commas, so one `#` line may name a column of texts such as `red;blue`.
+    if len(block) == 1 == len(block[0].cells) and file.separator != ",":
+        if _are_texts(rest) or (named and not any(map(is_word, rest[0].cells))):
+            return block + rest
     # In a block of comments above a header, a line may have that width by chance.
     if any(len(row.cells) != width for row in block) and _heads_numbers(rest):
         return rest
-    # CSV quotes only commas, so one `#` line may name a column of texts such as `red;blue`.
-    if len(block) == 1 == len(block[0].cells) and file.separator != "," and _are_texts(rest):
-        return block + rest
+    if width == 1 < len(block) and len(rest) > 2 and all(is_number(it.text) for it in rest[1:]):
+        return rest
     return kept or sample
 
 
@@ -192,12 +197,34 @@ def _is_value(cell: str) -> bool:
 
 
 def _refuse_name_as_title(file: File, titles: list[Row], first: Row) -> None:
-    """Over rows of texts, a title could be the name of one column whose cells hold separators."""
+    """A title could be the name of one column, some of whose cells hold separators."""
     is_set_apart = next(file.below(titles[-1]).rows()).is_empty
     if not is_set_apart and all(len(row.cells) == 1 for row in titles):
-        cause = (
-            f"{quoted(titles[0].cells[0])} may be a title, or the name of the only column. "
-            f"Read it as a name with {file.at(titles[0]).call(1)}, "
-            f"or as a title with {file.at(first).call(1)}"
-        )
-        raise fault(file.path, titles[0].number, 1, cause)
+        raise _title_or_name(file, titles[0], first, named=True)
+
+
+def _refuse_title_as_name(file: File, table: list[Row]) -> None:
+    """Above one column, only a blank row or a second `#` line shows that a line may be a title."""
+    first, *below = table
+    comments = list(takewhile(lambda row: has_hash(row.text), table))[1:]
+    rest = [row for row in below[len(comments) :] if row.filled()]
+    if not rest:
+        return
+    named = is_word(rest[0].cells[0])
+    is_set_apart = rest[0].number > first.number + 1 and not is_spaced_out(table)
+    if comments or (is_set_apart and named):
+        raise _title_or_name(file, first, rest[0], named)
+
+
+def is_spaced_out(rows: list[Row]) -> bool:
+    """Whether a blank line follows every row, so that one says nothing."""
+    return all(below.number > above.number + 1 for above, below in pairwise(rows))
+
+
+def _title_or_name(file: File, title: Row, start: Row, named: bool) -> XetalError:
+    cause = (
+        f"{quoted(title.cells[0])} may be a title, or the name of the only column. "
+        f"Read it as a name with {file.at(title).call(1)}, "
+        f"or as a title with {file.at(start).call(int(named))}"
+    )
+    return fault(file.path, title.number, 1, cause)

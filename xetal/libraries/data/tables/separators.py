@@ -4,15 +4,13 @@ import re
 from collections import Counter
 from itertools import chain, dropwhile
 
-from xetal.libraries.data.tables.numbers import is_gap, is_grouped, is_number
+from xetal.libraries.data.tables.numbers import is_gap, is_grouped, is_number, is_word
 from xetal.libraries.data.tables.rows import SPACES, File, Row, fault, has_hash
 from xetal.libraries.data.tables.sources import format_of
 
 NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", SPACES: "spaces"}
 ALL = "".join(NAMES)
 NONE = "\x1f"  # the separator of a file of one column
-
-_IS_NUMERIC = re.compile(r"[-+\d.,eE\s]+").fullmatch
 
 Cut = list[list[str]]
 
@@ -61,7 +59,7 @@ def _fit(rows: Cut, is_usual: bool = True) -> tuple[int, ...]:
     if is_rare and not is_usual:  # it is part of a few texts in one column
         return ()
     stray_quotes = sum(cell.count('"') for row in rows for cell in row)
-    return max(widths.values()), -stray_quotes, all(map(_IS_NUMERIC, filter(None, rows[-1])))
+    return max(widths.values()), -stray_quotes, not any(map(is_word, chain(*rows[1:] or rows)))
 
 
 def _spaces_do_better(file: File, spaced: Cut, other: Cut) -> bool:

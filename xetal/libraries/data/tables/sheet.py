@@ -55,10 +55,10 @@ def _stretches(file: File, width: int, mend: Mend, trim: Trim) -> Iterator[tuple
         stop = file.offset + len(text)
         if stop == len(file.text):
             break
-        if columns := _whole_columns(file, text, width):
-            following = file.number + columns[0].count(END)
-            yield columns, np.arange(file.number, following, dtype=INT)
-            file = file._replace(offset=stop, number=following)
+        columns, is_row = _even_rows(file, text, width)
+        if columns:
+            yield columns, file.number + np.flatnonzero(is_row).astype(INT)
+            file = file._replace(offset=stop, number=file.number + len(is_row))
         else:
             rows = _rows_before(file, stop)
             yield _mended(rows, width, mend)
@@ -70,8 +70,20 @@ def _rows_before(file: File, stop: int) -> list[Row]:
     return list(takewhile(lambda row: row.offset < stop, file.rows()))
 
 
+def _even_rows(file: File, text: str, width: int) -> tuple[list[str], Array]:
+    """The columns of a stretch, unless a row needs a closer look, and which rows are not blank."""
+    if text.startswith("\n") or "\n\n" in text:
+        lines = text.split("\n")[:-1]
+        filled = list(filter(None, lines))
+        columns = _whole_columns(file, "\n".join(filled) + "\n", width)
+        # With fewer rows than lines, a blank line may have been inside a quoted cell.
+        if columns and columns[0].count(END) == len(filled):
+            return columns, np.fromiter(map(bool, lines), bool)
+    columns = _whole_columns(file, text, width)
+    return columns, np.ones(columns[0].count(END) if columns else 0, bool)
+
+
 def _whole_columns(file: File, text: str, width: int) -> list[str]:
-    """The columns of a stretch in which no row needs a closer look, or else none."""
     if file.separator == SPACES:
         if "#" in text or '"' in text:
             return []
