@@ -7,8 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import RLock
 
-from xetal.frontends.interactive.commands import Repl
+from xetal.frontends.interactive.commands import answer
 from xetal.frontends.interactive.inputs import parts_of
+from xetal.frontends.interactive.repl import Repl
 from xetal.frontends.interactive.screen import Screen
 from xetal.language.diagnostics.errors import XetalError
 from xetal.language.diagnostics.report import flush_output
@@ -52,7 +53,7 @@ class Notebook:
 
     def run(self, code: str) -> None:
         for lines_above, part in parts_of(code):
-            self.repl.answer("\n" * lines_above + part)  # so that an error gives the cell's line
+            answer(self.repl, "\n" * lines_above + part)  # so that an error gives the cell's line
             if self.repl.finished:
                 self.repl.finished = False
                 raise XetalError(

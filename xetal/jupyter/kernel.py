@@ -14,6 +14,7 @@ from ipykernel.kernelbase import Kernel
 from xetal import __version__
 from xetal.analysis.help.documentation import description
 from xetal.frontends.engines import new_engine
+from xetal.frontends.interactive.commands import completions
 from xetal.frontends.interactive.inputs import needs_more
 from xetal.jupyter.cells import INTERRUPTED, Notebook
 from xetal.language.diagnostics.errors import XetalError
@@ -90,7 +91,7 @@ class XetalKernel(Kernel):
 
     async def do_complete(self, code: str, cursor_pos: int) -> Reply:
         with self._notebook.turn:
-            start, found = self._notebook.repl.completions(code[:cursor_pos])
+            start, found = completions(self._notebook.repl, code[:cursor_pos])
         place = {"cursor_start": start, "cursor_end": cursor_pos}
         return {"status": "ok", "matches": [name for name, _ in found], "metadata": {}, **place}
 

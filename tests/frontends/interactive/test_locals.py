@@ -5,7 +5,8 @@ import tracemalloc
 
 import pytest
 
-from xetal.frontends.interactive.commands import Repl
+from xetal.frontends.interactive.commands import answer
+from xetal.frontends.interactive.repl import Repl
 from xetal.frontends.interactive.screen import Screen
 from xetal.frontends.python.session import Session
 from xetal.jupyter.cells import Notebook
@@ -82,10 +83,10 @@ def test_an_error_points_to_it_and_holds_no_array():
     try:
         for text in ("u:f_ := { n -> big := r_ange n; 1 2 r_eplicate big }\nu:f_ 2000000", "big"):
             with pytest.raises(XetalError) as raised:
-                repl.answer(text)
+                answer(repl, text)
             errors.append(raised.value)  # as a notebook does
         held = tracemalloc.get_traced_memory()[0]
-        repl.answer("x := 1")
+        answer(repl, "x := 1")
         gc.collect()
         assert held - tracemalloc.get_traced_memory()[0] > 15_000_000
     finally:

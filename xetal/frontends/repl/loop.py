@@ -8,8 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from xetal import __version__
-from xetal.frontends.interactive.commands import Repl
+from xetal.frontends.interactive.commands import answer
 from xetal.frontends.interactive.inputs import inputs_of, parts_of
+from xetal.frontends.interactive.repl import Repl
 from xetal.frontends.interactive.screen import Screen
 from xetal.frontends.repl import plain_prompt
 from xetal.frontends.repl.interrupts import hold_interrupts, interruptible
@@ -28,7 +29,7 @@ def run_repl(interpreter: Interpreter, file: Path | None = None) -> int:
     inputs = _typed_inputs(repl) if is_terminal(sys.stdin) else inputs_of(_piped_lines())
     succeeded = not file or _carry_out(repl, partial(repl.workspace.load, file, repl.show))
     for text in inputs:
-        succeeded &= _carry_out(repl, partial(repl.answer, text))
+        succeeded &= _carry_out(repl, partial(answer, repl, text))
         if repl.finished:
             break
     return 0 if succeeded or repl.screen.has_user else 1

@@ -14,8 +14,9 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth, create_output
 
-from xetal.frontends.interactive.commands import COMMAND_LINE, COMMANDS, Repl
+from xetal.frontends.interactive.commands import COMMAND_LINE, COMMANDS, completions
 from xetal.frontends.interactive.inputs import needs_more
+from xetal.frontends.interactive.repl import Repl
 from xetal.frontends.repl import CONTINUATION, PROMPT
 from xetal.frontends.repl.input_line import Decorator
 from xetal.language.syntax.drawing import tolerant_ascii
@@ -90,7 +91,7 @@ class _Completer(Completer):
         if line and command and command.takes == "FILE":
             paths = PathCompleter(expanduser=True)
             return paths.get_completions(Document(line["argument"]), complete_event)
-        start, found = self._repl.completions(text)
+        start, found = completions(self._repl, text)
         return [Completion(name, start - len(text), display_meta=about) for name, about in found]
 
 
