@@ -168,14 +168,14 @@ def dropout(rate: Value, x: Value) -> Value:
 
 
 @export("a_ddAxis", "Num a => (Int, a) -> a -> a")
-def add_axis(where: tuple[Value, Value], x: Value) -> Value:
+def add_axis(addend: tuple[Value, Value], x: Value) -> Value:
     """`(k, b) a_ddAxis V` adds the vector b along axis k.
 
     >> (1, 10 20) nn:a_ddAxis 2 2 r_eshape 1
     11 11
     21 21
     """
-    axis, terms, shape = count_of("a_ddAxis", where[0]), as_cells(where[1]), shape_of(x)
+    axis, terms, shape = count_of("a_ddAxis", addend[0]), as_cells(addend[1]), shape_of(x)
     if not 1 <= axis <= len(shape):
         raise XetalError("axis", f"there is no axis {axis} in {describe_shape(shape)}")
     if terms.shape != (shape[axis - 1],):

@@ -164,10 +164,6 @@ class Batch(Tracer):
     def before_assign(self, slot: Slot) -> None:
         self.before_effect("assigns to a `!` variable")
 
-    def before_force(self, argument: Slot) -> None:
-        if self not in argument.tracers:
-            self.before_effect("is the first to read a lazy argument")
-
     # Guards
 
     def branch(

@@ -178,10 +178,6 @@ class Recorder(Tracer, Metered):
     def before_effect(self, what: str) -> NoReturn:
         raise NotStagedError(f"it {what}")
 
-    def before_force(self, argument: Slot) -> None:
-        if self not in argument.tracers:
-            self.before_effect("is the first to read a lazy argument")
-
     def before_read(self, slot: Slot) -> None:
         """Make an outer `!` variable an input of the graph, and put stand-ins in its slot."""
         if self not in slot.tracers and slot not in self._old_values:

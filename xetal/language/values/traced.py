@@ -142,6 +142,8 @@ class Tracer(ABC):
 
     def before_force(self, argument: Slot) -> None:
         """A lazy argument is about to be evaluated, and will keep its value."""
+        if self not in argument.tracers:
+            self.before_effect("is the first to read a lazy argument")
 
     def before_making(self, shape: Shape) -> None:
         """A built-in is about to make an array of this shape."""
