@@ -35,7 +35,8 @@ def _divide(x: Any, y: Any) -> Any:
 
 def _near(x: Any, y: Any) -> Any:
     x, y = x.astype(FLOAT), y.astype(FLOAT)
-    return abs(x - y) <= 1e-14 * jnp.maximum(abs(x), abs(y))
+    tolerance = 1e-14 * jnp.maximum(abs(x), abs(y))
+    return (x == y) | ((abs(x - y) <= tolerance) & jnp.isfinite(tolerance))
 
 
 FUNCTIONS: dict[Scalar, Callable[..., Any]] = {

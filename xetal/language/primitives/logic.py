@@ -62,12 +62,13 @@ at_least = _comparison(
 
 def _near(x: Value, y: Value) -> Any:
     x, y = np.asarray(x, FLOAT), np.asarray(y, FLOAT)
-    return abs(x - y) <= 1e-14 * np.maximum(abs(x), abs(y))
+    tolerance = 1e-14 * np.maximum(abs(x), abs(y))
+    return (x == y) | ((abs(x - y) <= tolerance) & np.isfinite(tolerance))
 
 
 @scalar("e_q~", "(Num a, Truthy b) => a -> a -> b", bulk=_near)
 def near(x: Value, y: Value) -> bool:
-    """Equal to within a relative 1e-14.
+    """Equal to within a relative 1e-14. An infinity is near only itself.
 
     >> 0.3 e_q~ 0.1 + 0.2
     1
