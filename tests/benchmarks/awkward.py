@@ -2,7 +2,7 @@
 
 It fails if one takes over 1.3 times as long as with `--plain`, grows faster than its job, or loses
 over a tenth by staging that does not pay. Times are CPU times, and the least of a few runs.
-Recordings that are wasted may cost some 15 ms in all, so the programs with many run for longer.
+Trying to stage may waste some 15 ms before it gives up, so the programs that tempt it run longer.
 `growth.py` does the like for single built-ins.
 """
 
@@ -104,7 +104,7 @@ PROGRAMS = [
     ),
     Program("ragged results", 4000, "@", "'{ k -> '+ r_/ r_ange 1 + k m_od 50 } e_ach r_ange n"),
     Program(
-        "a state that grows", 2000, "@", "n '{ w -> w c_at t_anh '+ r_/ -2 t_ake w } p_ower 1.0 2",
+        "a state that grows", 8000, "@", "n '{ w -> w c_at t_anh '+ r_/ -2 t_ake w } p_ower 1.0 2",
         checks_growth=False, tempts_staging=True,
     ),
     Program(
