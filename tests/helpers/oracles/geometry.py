@@ -47,7 +47,8 @@ GEOMETRY = {
         "x:r_ank X": lambda X: np.linalg.matrix_rank(finite(ranked(2, X)), rtol=1e-10),
         "C x:p_roject Row": lambda C, Row: projection(C, Row),
         "Row - C x:r_emainder Row": lambda C, Row: projection(C, Row),
-        "C x:c_oordinates Row": lambda C, Row: (np.linalg.lstsq(regular(finite(C)).T, Row.T)[0]).T,
+        # Not lstsq, which gives NaN where an infinity in the row has a limit.
+        "C x:c_oordinates Row": lambda C, Row: Row @ linalg.pinv(regular(finite(C))),
         "c_os C x:a_ngles 2 t_ake S": lambda C, S: np.cos(linalg.subspace_angles(C.T, S[:2].T))[
             ::-1
         ],
