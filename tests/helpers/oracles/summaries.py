@@ -58,7 +58,7 @@ SUMMARIES = {
         "x:z_scores X": lambda X: stats.zscore(varied(X)),
         "U x:c_ovariance V": lambda U, V: np.cov(ranked(1, U), ranked(1, V), bias=True)[0, 1],
         "U x:c_orrelation V": lambda U, V: stats.pearsonr(ranked(1, U), ranked(1, V)).statistic,
-        "U x:f_it V": lambda U, V: [*stats.linregress(ranked(1, U), ranked(1, V))[1::-1]],
+        "U x:f_it V": lambda U, V: [*stats.linregress(varied(ranked(1, U)), ranked(1, V))[1::-1]],
     },
     "Grouping": {
         "y x:s_um V": by_key(np.sum),
