@@ -2,8 +2,8 @@
 
 import re
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 
 from xetal.language.diagnostics.errors import XetalError
@@ -25,21 +25,27 @@ def require_extra(extra: str, purpose: str, *modules: str) -> None:
 
     `modules` are those that this purpose imports: by default, the extra's first package.
     """
-    oldest = dict(package.split(">=") for package in EXTRAS[extra])
-    missing = [module for module in modules or list(oldest)[:1] if not find_spec(module)]
-    for needed in missing or _outdated(oldest):
-        command = shell_command(sys.executable, "-m", "pip", "install", *EXTRAS[extra])
-        message = f"{purpose} needs {needed}, from the `{extra}` extra"
-        raise XetalError("missing-extra", message, hint=f"install it with: {command}")
+    for module in modules or [EXTRAS[extra][0].partition(">=")[0]]:
+        if not find_spec(module):
+            raise _lacking(extra, purpose, module)
+    _require_versions(extra, purpose)
 
 
-def _outdated(oldest: dict[str, str]) -> Iterator[str]:
+@cache
+def _require_versions(extra: str, purpose: str) -> None:
+    """Reading versions is slow, so a success is kept. After a failure, the user may upgrade."""
     from importlib import metadata  # it is slow to load
 
-    for package, wanted in oldest.items():
+    for package, wanted in (each.split(">=") for each in EXTRAS[extra]):
         with suppress(metadata.PackageNotFoundError):
             if _release(found := metadata.version(package)) < _release(wanted):
-                yield f"{package} {wanted} or later, not {found}"
+                raise _lacking(extra, purpose, f"{package} {wanted} or later, not {found}")
+
+
+def _lacking(extra: str, purpose: str, needed: str) -> XetalError:
+    command = shell_command(sys.executable, "-m", "pip", "install", *EXTRAS[extra])
+    message = f"{purpose} needs {needed}, from the `{extra}` extra"
+    return XetalError("missing-extra", message, hint=f"install it with: {command}")
 
 
 def _release(version: str) -> list[int]:
