@@ -39,11 +39,8 @@ class Notebook:
         """The conditions for `run`. If anything in here fails, all of it is undone."""
         with self.turn, TemporaryDirectory(prefix="xetal-") as folder:
             workspace, host = self.repl.workspace, self.repl.workspace.host
-            host.gallery.folder, host.gallery.announce, host.console.input = (
-                Path(folder),
-                self._announce,
-                self._lines(),
-            )
+            host.gallery.folder, host.gallery.announce = Path(folder), self._announce
+            host.console.input = self._lines()
             try:
                 with self.repl.noting_changes(), workspace.attempt():
                     yield

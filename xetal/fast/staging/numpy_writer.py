@@ -149,10 +149,8 @@ class Writer(Script):
         if not node.shape:
             numbers = [self._terms[each] for each in node.inputs]
             return self.variable(None, self.call(function.item, len(numbers)), *numbers)
-        terms, code = (
-            self._arrays(node),
-            function.exact if exact and function.exact else function.bulk,
-        )
+        terms = self._arrays(node)
+        code = function.exact if exact and function.exact else function.bulk
         is_one_call = type(code) is np.ufunc or function is masked
         whole = [it for it in terms if it.array.shape == node.shape and 0 not in it.array.strides]
         out = self._dying(node, whole) if is_one_call else None
@@ -231,23 +229,15 @@ class Writer(Script):
         x = self.view(x, partial(core.move_axis, source=axis, destination=0)) if axis else x
         if function is a.add and node.is_float and x.array.size < _SMALL:
             # On few items, a running sum from the last is the quickest exact one.
-            sums, backwards = (
-                self._allocate(node, x.array.shape),
-                self.view(x, itemgetter(np.s_[::-1])),
-            )
-            self.add(
-                Line(
-                    f"{self.name(np.add.accumulate)}({{}}, 0, None, {{}})", (backwards, sums), sums
-                )
-            )
+            sums = self._allocate(node, x.array.shape)
+            backwards = self.view(x, itemgetter(np.s_[::-1]))
+            template = f"{self.name(np.add.accumulate)}({{}}, 0, None, {{}})"
+            self.add(Line(template, (backwards, sums), sums))
             return self.view(sums, itemgetter((-1, ...)))
         if function in _EXTREMES and node.is_float:
             out = self._allocate(node)
-            self.add(
-                by_items(
-                    self.call(partial(kernels.fold_extremes, function, exact), 2), (x, out), out
-                )
-            )
+            template = self.call(partial(kernels.fold_extremes, function, exact), 2)
+            self.add(by_items(template, (x, out), out))
             return out
         return self._computed(node, partial(kernels.fold, function), x)
 

@@ -42,11 +42,9 @@ class _Segment:
         if not extents or clashes or units < min(max(self._units, 2), _ENOUGH_UNITS):
             return False
         self.lines.append(line)
-        self._units, self._written, self._crossed = (
-            units,
-            self._written | written,
-            self._crossed | crossed,
-        )
+        self._units = units
+        self._written |= written
+        self._crossed |= crossed
         return True
 
     def text(self) -> Iterator[str]:
@@ -58,9 +56,8 @@ class _Segment:
         yield "def block(at):"
         yield f" start, stop = at * {self._units} // {count}, (at + 1) * {self._units} // {count}"
         for line in self.lines:
-            yield " " + line._replace(
-                template=line.template.replace("matmul", "matmul_alone")
-            ).text([*map(self._part, line.terms, line.axes)])
+            alone = line._replace(template=line.template.replace("matmul", "matmul_alone"))
+            yield " " + alone.text([*map(self._part, line.terms, line.axes)])
         yield f"share_out(block, range({count}), least=1)"
 
     def _count_blocks(self, work: int) -> int:

@@ -94,11 +94,8 @@ def require_types(interpreter: Interpreter) -> None:
 def load_quietly(interpreter: Interpreter, path: Path) -> None:
     """Run a file for its names alone."""
     world = interpreter.host
-    program, world.settings.program, world.console.output = (
-        world.settings.program,
-        path,
-        io.StringIO(),
-    )
+    program = world.settings.program
+    world.settings.program, world.console.output = path, io.StringIO()
     interpreter.run(read_source(path), report=lambda value: None)
     world.settings.program, world.console.output = program or path, None
 

@@ -92,11 +92,8 @@ class Workspace:
             is_kept = keep
         finally:
             if not is_kept:
-                self.inputs, self.binders, self.host.settings.program = (
-                    self.inputs[:count],
-                    binders,
-                    program,
-                )
+                self.inputs, self.binders = self.inputs[:count], binders
+                self.host.settings.program = program
 
     def load(self, path: Path, report: Report) -> None:
         """Run a file. From then on, data is looked for beside it too."""

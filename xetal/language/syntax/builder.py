@@ -82,9 +82,8 @@ class Builder:
 
     def group(self, items: list[Any]) -> Node:
         inside: Node = items[1]
-        if not isinstance(
-            inside, Name
-        ):  # a name's span excludes the brackets, so it can be renamed
+        # A name's span excludes the brackets, so that it can be renamed.
+        if not isinstance(inside, Name):
             inside.span = _extent(items)
         return inside
 

@@ -59,9 +59,8 @@ def check_code_strings(tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         if token.kind == "STRING" and token.text.startswith("c"):
             neighbours = tokens[max(index - 1, 0) : index + 2]
-            if not any(
-                other.kind == "MACRO" for other in neighbours
-            ):  # a macro checks its own sides
+            # A macro checks its own sides.
+            if not any(other.kind == "MACRO" for other in neighbours):
                 scan(contents_of(token))
 
 

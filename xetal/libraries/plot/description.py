@@ -1,7 +1,7 @@
 """What a picture shows, for any renderer to draw: matplotlib here, a chart library in a browser.
 
 Marks are placed in the units of the axes, and NaN leaves a gap. Every text is plain, and is
-already wrapped or cut to fit. The playground's web/picture.ts declares the same types.
+already wrapped or cut to fit. The playground's web/worker/picture.ts declares the same types.
 """
 
 from collections.abc import Sequence
