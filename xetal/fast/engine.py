@@ -13,6 +13,7 @@ from xetal.language.evaluator import walking
 from xetal.language.evaluator.ir import Procedure
 from xetal.language.evaluator.walking import PlainEngine
 from xetal.language.primitives.loops import Loop
+from xetal.language.runtime.caching import cached_property
 from xetal.language.values.arrays import Array, Shape, Value
 from xetal.language.values.functions import Function, apply, apply_two, spreader
 from xetal.language.values.traced import tracers
@@ -35,17 +36,14 @@ class FastEngine(PlainEngine):
         """A `runner` takes the place of the default one for staged graphs."""
         self.notes: dict[str, str] = {}  # for `)time`: how each thing ran, by its name
         self.runner = runner
-        self._stager: Stager | None = None
         self._shortcuts: dict[Callable[..., Value], Callable[..., Value]] = {}
 
-    @property
+    @cached_property
     def stager(self) -> "Stager":
-        if not self._stager:
-            from xetal.fast.staging.sites import Context
-            from xetal.fast.staging.stager import Stager
+        from xetal.fast.staging.sites import Context
+        from xetal.fast.staging.stager import Stager
 
-            self._stager = Stager(Context(self.notes, self.runner))
-        return self._stager
+        return Stager(Context(self.notes, self.runner))
 
     def run(self, procedure: Procedure, arguments: list[Value], may_stage: bool = True) -> Value:
         plan, running = procedure.plan or plan_of(procedure), tracers()
@@ -92,8 +90,8 @@ class FastEngine(PlainEngine):
         if is_long and type(loop.f) is Function and not tracers():
             if self.stager.iterate(loop, self._evaluate):
                 return loop.state.pop()
-            step = _direct(loop.f, 2 if loop.cells else 1, loop.times or HOT)
-        return super().iterate(loop, step or super().caller(loop.f, 2 if loop.cells else 1, 0))
+            step = _direct(loop.f, loop.arity, loop.times or HOT)
+        return super().iterate(loop, step or super().caller(loop.f, loop.arity, 0))
 
     def _evaluate(self, f: Function, arguments: list[Value]) -> Value:
         """Run a step of a loop without a graph."""

@@ -8,6 +8,7 @@ from xetal.fast.passes.freeing import freeing
 from xetal.fast.passes.fusing import fusing
 from xetal.fast.passes.overwriting import overwriting
 from xetal.language.evaluator.ir import Procedure
+from xetal.language.runtime.caching import cached_property
 from xetal.language.runtime.host import host
 from xetal.language.values.arrays import Value
 
@@ -20,8 +21,6 @@ class Plan:
     def __init__(self, procedure: Procedure) -> None:
         self.plain = procedure.with_body(procedure.body)  # a copy, so as to make no cycle
         self.calls = 0
-        self._optimised: Procedure | None = None
-        self._unfused: Procedure | None = None
         self.generated: dict[bool, Callable[..., Value]] = {}  # the key is `on_scalars`
         self.keeps_to_scalars: bool | None = None
         self.batching: Any = None  # see `batches/history.py`
@@ -29,19 +28,15 @@ class Plan:
         self.may_stage = procedure.arity > 0
         self.direct: Callable[..., Value] | None = None  # generated code, once staging has given up
 
-    @property
+    @cached_property
     def optimised(self) -> Procedure:
         """The procedure after all the passes, to run on plain values."""
-        if not self._optimised:
-            self._optimised = freeing(overwriting(fusing(self._prepared())))
-        return self._optimised
+        return freeing(overwriting(fusing(self._prepared())))
 
-    @property
+    @cached_property
     def unfused(self) -> Procedure:
         """The procedure without fusing or overwriting, to run on stand-ins."""
-        if not self._unfused:
-            self._unfused = freeing(self._prepared())
-        return self._unfused
+        return freeing(self._prepared())
 
     def _prepared(self) -> Procedure:
         if not (host().settings.keeps_locals and self.plain.arity):

@@ -16,7 +16,7 @@ from xetal.language.diagnostics.errors import XetalError
 from xetal.language.primitives.arguments import known_ints, limit_rank
 from xetal.language.primitives.record import Records
 from xetal.language.runtime.extras import require_extra
-from xetal.language.runtime.files import find_data, read_text, reporting
+from xetal.language.runtime.files import find_data, read_text, stamp_of
 from xetal.language.runtime.host import permit
 from xetal.language.runtime.recursion import foreign_code
 from xetal.language.values.arrays import INT, Array, Value, from_text, to_text
@@ -131,13 +131,11 @@ def decode(path: Value, ids: Value) -> Array:
 
 def _tokenizer(path: Value) -> Any:
     file = find_data(to_text(path))
-    with reporting("read", file):
-        status = file.stat()
-    return _loaded(file, (status.st_ino, status.st_size, status.st_mtime_ns))
+    return _loaded(file, stamp_of(file))
 
 
 @lru_cache(maxsize=4)
-def _loaded(file: Path, version: tuple[int, ...]) -> Any:
+def _loaded(file: Path, stamp: tuple[int, ...]) -> Any:
     """Loading is slow and a model decodes at every token, so it is kept until the file changes."""
     require_extra("models", "a tokenizer", "tokenizers")
     from tokenizers import Tokenizer

@@ -15,14 +15,14 @@ import numpy as np
 
 from xetal.language.diagnostics.errors import XetalError
 from xetal.language.primitives import core
-from xetal.language.primitives.arithmetic import add, choose, divide, multiply, power, subtract
+from xetal.language.primitives.arithmetic import add, divide, multiply, power, subtract
 from xetal.language.primitives.logic import at_least, greater, less
 from xetal.language.primitives.mathematics import cos, sqrt
 from xetal.language.primitives.record import Records
-from xetal.language.primitives.scalar import itemwise
 from xetal.language.values.arrays import Value, as_value, describe_shape, shape_of
 from xetal.language.values.nested import leaves_of, map_leaves
 from xetal.libraries.weights import norm, require_alike, with_arrays
+from xetal.libraries.xtl.numeric import where
 
 EXPORTS = Records(is_pure=True, is_traceable=True)
 export = EXPORTS.define
@@ -59,11 +59,6 @@ def _require_scalars(name: str, **settings: Value) -> None:
         if shape_of(value):
             message = f"`{name}` needs a scalar as its {what}, not {describe_shape(value.shape)}"
             raise XetalError("shape-mismatch", message)
-
-
-def _where(mask: Value, x: Value, y: Value) -> Value:
-    """A choice with no branch, so that every step of a training loop does the same operations."""
-    return itemwise(choose, (x, y, mask))
 
 
 @export("b_egin", "Floats a => a -> (a, a, a, Float)")
@@ -118,10 +113,10 @@ def clip(limit: Value, slopes: Value) -> Value:
         at_least(limit, 0.0), lambda: XetalError("domain", "`c_lip` needs a limit of 0 or more")
     )
     length = norm(slopes)
-    is_long = greater(length, limit)
-    divisor = _where(is_long, length, 1.0)
+    is_long = greater(length, limit)  # no branch, so that every step does the same operations
+    divisor = where(is_long, length, 1.0)
     core.check(less(divisor, math.inf), lambda: XetalError("domain", "`c_lip` needs a finite norm"))
-    factor = divide(_where(is_long, limit, 1.0), divisor)
+    factor = divide(where(is_long, limit, 1.0), divisor)
     return map_leaves(lambda g: multiply(factor, g), slopes)
 
 
@@ -136,11 +131,11 @@ def cosine(plan: Pair, t: Value) -> Value:
     _require_scalars("c_osine", warm=warm, total=total)
 
     def share(steps: Value, span: Value) -> Value:
-        return divide(steps, _where(greater(span, 0.0), span, 1.0))
+        return divide(steps, where(greater(span, 0.0), span, 1.0))
 
     angle = multiply(math.pi, share(subtract(t, warm), subtract(total, warm)))
-    falling = _where(greater(t, total), 0.0, multiply(0.5, add(1.0, cos(angle))))
-    return _where(less(t, warm), share(t, warm), falling)
+    falling = where(greater(t, total), 0.0, multiply(0.5, add(1.0, cos(angle))))
+    return where(less(t, warm), share(t, warm), falling)
 
 
 @export("s_gd", "Num a => a -> (a, a) -> a")

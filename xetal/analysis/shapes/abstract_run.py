@@ -52,7 +52,7 @@ from xetal.language.values.arrays import (
     as_value,
     shape_of,
 )
-from xetal.language.values.functions import Function, closure, dyadic, monadic
+from xetal.language.values.functions import Function, closure
 from xetal.language.values.nested import walk
 from xetal.language.values.traced import RUNNING, Traced, tracers
 from xetal.libraries.layout import has_parts
@@ -260,7 +260,7 @@ class AbstractRun(Shaper, PlainEngine):
         return tape.record(result, *links) if is_float(result) else result
 
     def caller(self, f: Value, arity: int, times: int) -> Callable[..., Value]:
-        call = monadic(f) if arity == 1 else dyadic(f)
+        call = super().caller(f, arity, times)
 
         def counted(*arguments: Value) -> Value:
             self.charge(1)
@@ -286,7 +286,7 @@ class AbstractRun(Shaper, PlainEngine):
         f, times = loop.f, loop.times or 0
         if loop.watch or times <= (2 if self._choices.made else FEW):
             return super().iterate(loop)
-        call, taken = self.caller(f, 2 if loop.cells else 1, times), 0
+        call, taken = self.caller(f, loop.arity, times), 0
 
         def jumping(state: Value, *cells: Value) -> Value:
             nonlocal taken

@@ -74,6 +74,7 @@ class Recorder(Tracer, Metered):
         self.state: list[tuple[Slot | Dice, Signature]] = []  # inputs besides the arguments
         self.assigned: dict[Slot, None] = {}
         self._runner, self._is_wanted, self._on_arrays = runner, is_wanted, 0
+        self._most = MAX_NODES if is_wanted else _FEW_NODES
         self._old_values: dict[Slot, Value] = {}
         self._dice: Dice | None = None
         self._bounds: dict[Node, int] = {}  # upper bounds on the absolute values of Ints
@@ -124,10 +125,10 @@ class Recorder(Tracer, Metered):
         return Staged(self, node, as_value(value))
 
     def _decline_if_poor(self, operation: Operation, size: int, inputs: list[Node]) -> None:
-        count, most = len(self.builder.nodes), MAX_NODES if self._is_wanted else _FEW_NODES
+        count = len(self.builder.nodes)
         self._on_arrays += size > 1 or any(each.shape for each in inputs)
-        if count > most:
-            raise NotStagedError(f"it has more than {most:,} operations", final=True)
+        if count > self._most:
+            raise NotStagedError(f"it has more than {self._most:,} operations", final=True)
         if self._is_wanted or operation == "input":
             return
         if count > _MOSTLY * (self._on_arrays + _MOSTLY):
@@ -148,14 +149,12 @@ class Recorder(Tracer, Metered):
 
     def concrete(self, x: Staged) -> Value:
         """This call's value, with a check that a replay has the same."""
-        if not is_float(x):
-            self._require(logic.equal(x, x.value))
-        elif x.shape or math.isnan(x.value):
+        if is_float(x) and (x.shape or math.isnan(x.value)):
             raise NotStagedError("it compares or prints whole arrays of Floats")
-        elif x.value:
-            self._require(logic.equal(x, x.value))
-        else:  # their reciprocals tell 0.0 from -0.0
+        if is_float(x) and not x.value:  # their reciprocals tell 0.0 from -0.0
             self._require(logic.equal(over(1.0, x), over(1.0, x.value)))
+        else:
+            self._require(logic.equal(x, x.value))
         return x.value
 
     def unwrap(self, x: Staged) -> NoReturn:
@@ -202,7 +201,7 @@ class Recorder(Tracer, Metered):
 
     def enter_call(self, plan: Plan) -> Procedure:
         self._calls, self._depth = self._calls + 1, self._depth + 1
-        if self._calls > (MAX_NODES if self._is_wanted else _FEW_NODES) or self._depth > _MAX_DEPTH:
+        if self._calls > self._most or self._depth > _MAX_DEPTH:
             raise NotStagedError("it makes too many calls", final=True)
         return plan.unfused
 

@@ -16,6 +16,7 @@ from xetal.fast.staging.signatures import (
     flattened,
     rebuilt,
 )
+from xetal.language.runtime.caching import cached_property
 from xetal.language.values.arrays import Value, shape_of
 
 if TYPE_CHECKING:
@@ -43,16 +44,16 @@ class Context:
     """What all the sites of one engine share. Unless a runner is `chosen`, they use NumPy's."""
 
     def __init__(self, notes: dict[str, str], chosen: "Runner | None") -> None:
-        self.notes, self.chosen, self._runner = notes, chosen, chosen
+        self.notes, self.chosen = notes, chosen
         self.on_graph: Callable[[str, Graph], None] | None = None  # for `xetal ir --staged`
 
-    @property
+    @cached_property
     def runner(self) -> "Runner":
-        if not self._runner:
-            from xetal.fast.staging.numpy_runner import NumPyRunner
+        if self.chosen:
+            return self.chosen
+        from xetal.fast.staging.numpy_runner import NumPyRunner
 
-            self._runner = NumPyRunner()
-        return self._runner
+        return NumPyRunner()
 
 
 class Site:

@@ -101,7 +101,7 @@ class PlainEngine:
 
     def iterate(self, loop: Loop, step: Callable[..., Value] | None = None) -> Value:
         state, steps, cells, watch = loop.state, loop.steps, loop.cells, loop.watch
-        step = step or self.caller(loop.f, 2 if cells else 1, loop.times or 0)
+        step = step or self.caller(loop.f, loop.arity, loop.times or 0)
         # The target of the `for` keeps `loop.done` up to date, for an error to report.
         for loop.done in steps:
             state.append(step(state.pop(), cells[loop.done]) if cells else step(state.pop()))

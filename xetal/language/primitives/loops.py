@@ -45,6 +45,11 @@ class Loop:
         self.done = 0
         self.line: progress.Line | None = None
 
+    @property
+    def arity(self) -> int:
+        """How many arguments f takes at each step."""
+        return 2 if self.cells else 1
+
     def __enter__(self) -> Self:
         if not (self.is_quiet or progress.LINE.get() or tracers()):
             self.line = progress.Line(self.times)

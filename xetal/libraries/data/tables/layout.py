@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xetal.language.diagnostics.errors import XetalError
 from xetal.libraries.data.tables.amounts import is_amount
 from xetal.libraries.data.tables.numbers import is_gap, is_number, is_truth, is_word
-from xetal.libraries.data.tables.rows import File, Row, fault, has_hash, quoted
+from xetal.libraries.data.tables.rows import File, Row, fault, has_hash, in_quotes, quoted
 from xetal.libraries.data.tables.separators import (
     ALL,
     NONE,
@@ -141,7 +141,7 @@ def _headed(file: File, table: list[Row]) -> Layout:
 
 
 def _is_all_quoted(row: Row, separator: str) -> bool:
-    written = separator.join('"' + cell.replace('"', '""') + '"' for cell in row.cells)
+    written = separator.join(map(in_quotes, row.cells))
     return any(row.cells) and row.text.strip() == written
 
 

@@ -110,6 +110,11 @@ class File(NamedTuple):
         return fault(self.path, number, column, cause, 'within quotes, write " as ""')
 
 
+def in_quotes(cell: str) -> str:
+    """The cell as a file has it when it is quoted."""
+    return '"' + cell.replace('"', '""') + '"'
+
+
 def stretch_at(text: str, offset: int, end: str, size: int = STRETCH) -> str:
     """A part of the text of about this size, which stops after an `end`."""
     return text[offset : text.find(end, offset + size) + 1 or len(text)]

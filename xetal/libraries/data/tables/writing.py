@@ -15,7 +15,7 @@ from xetal.libraries.data.tables import formats
 from xetal.libraries.data.tables.amounts import is_amount
 from xetal.libraries.data.tables.cells import cell_texts
 from xetal.libraries.data.tables.numbers import is_number
-from xetal.libraries.data.tables.rows import fault, quoted
+from xetal.libraries.data.tables.rows import fault, in_quotes, quoted
 from xetal.libraries.data.tables.sources import format_of
 from xetal.libraries.data.tables.table import Table
 
@@ -73,7 +73,7 @@ def _header(path: Path, names: list[str]) -> list[str]:
                 f"two columns are named {quoted(name)}" if name.strip() else "this name is empty"
             )
             raise fault(path, 1, at + 1, f"{cause}, which would not read back the same")
-    return list(map(_in_quotes, names))
+    return list(map(in_quotes, names))
 
 
 def _fields(path: Path, cells: list[str], column: int, first_row: int) -> list[str]:
@@ -82,7 +82,7 @@ def _fields(path: Path, cells: list[str], column: int, first_row: int) -> list[s
     for row, cell in enumerate(cells, first_row):
         if cell not in fields:
             text = _text(path, cell, row, column)
-            fields[cell] = _in_quotes(text) if _NEEDS_QUOTES(text) else text
+            fields[cell] = in_quotes(text) if _NEEDS_QUOTES(text) else text
     return list(map(fields.__getitem__, cells))
 
 
@@ -94,10 +94,6 @@ def _text(path: Path, cell: str, row: int, column: int) -> str:
         held = "a carriage return" if "\r" in cell else f"over {csv.field_size_limit()} characters"
         raise fault(path, row, column + 1, f"a text with {held} would not read back the same")
     return cell
-
-
-def _in_quotes(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
 
 
 def _guarded(fields: Sequence[str]) -> Sequence[str]:
