@@ -186,8 +186,8 @@ def _save(repl: Repl, file: str) -> None:
     if os.path.lexists(path):
         if not repl.screen.ask:
             raise XetalError("io", f"{path} already exists", hint="name a new file")
-        answer = repl.screen.ask(f"{printable_line(path)} already exists. Replace it? [y/N] ")
-        if answer.strip().lower() not in ("y", "yes"):
+        reply = repl.screen.ask(f"{printable_line(path)} already exists. Replace it? [y/N] ")
+        if reply.strip().lower() not in ("y", "yes"):
             repl.note("Nothing was saved.")
             return
     text = program_text(repl.workspace, path)
